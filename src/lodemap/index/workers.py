@@ -169,7 +169,8 @@ class Crew:
         for _ in self._hired:
             self._batches.put(None)
         for _, thread in self._hired:
-            thread.join()
+            if thread.is_alive():  # Ctrl-C may have cut its start short.
+                thread.join()
         for worker, _ in self._hired[len(keep) :]:
             worker.close()
         self._spare += [worker for worker, _ in keep]
