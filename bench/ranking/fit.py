@@ -1,6 +1,6 @@
 """Fit the ranking's weights, and show what they score on repos that the fit has not seen.
 
-The second round's signals depend on the first round's weights, so after `--write` run it once more, with
+The later rounds' signals depend on the earlier rounds' weights, so after `--write` run it once more, with
 a fresh cache.
 """
 

@@ -4,9 +4,11 @@ from collections import Counter
 
 import numpy as np
 
-_GROUP_WEIGHTS = {"issues": 1.0, "titles": 0.25, "questions": 2.0, "own questions": 2.0}
-_SHRINKAGE = 0.7
-_COUPLING = 1.5
+_GROUP_WEIGHTS = {"issues": 1.0, "titles": 0.25, "questions": 2.0, "own questions": 1.0}
+_FILE_SHARE = 0.5
+"""How much an issue's file counts, beside its edited chunks."""
+_SHRINKAGE = 0.3
+_COUPLING = 3.0
 """Holds a signal's weight for questions near its weight for reports."""
 _NEGLIGIBLE_ODDS = 2e-4
 
@@ -46,21 +48,27 @@ class _Case:
         self.values = example.values[kept][:, [example.signals.index(name) for name in free]]
         self.offset = example.scores(fixed)[kept]
         self.gold = (np.cumsum(kept) - 1)[example.gold[kept[example.gold]]]
+        is_right_file = np.array([path in self.task.files for path in example.paths])
+        self.in_gold_file = np.flatnonzero(is_right_file[example.file][kept])
 
     def derivatives(self, weights):
-        """Every edited chunk should be likely; for a question, any chunk of the right file."""
+        """Some chunk of a right file should be likely and, for an issue, every edited chunk."""
         scores = self.offset + self.values @ (self.blend @ weights.reshape(2, -1)).astype(np.float32)
         odds = np.exp(scores - scores.max()) + 1e-30
         odds /= odds.sum()
-        of_gold = odds[self.gold]
-        loss = -np.log(of_gold).mean() if self.task.lines else -np.log(of_gold.sum())
-        target = np.ones(len(of_gold)) if self.task.lines else of_gold
         expected, likely = odds @ self.values, odds > _NEGLIGIBLE_ODDS
-        spread = self.values[likely] - expected
+        spread, of_file = self.values[likely] - expected, odds[self.in_gold_file]
+        curvature = (spread.T * odds[likely]) @ spread
+        loss, slope = (
+            -np.log(of_file.sum()),
+            expected - of_file @ self.values[self.in_gold_file] / of_file.sum(),
+        )
+        if not self.task.lines:
+            return loss, slope, curvature
         return (
-            loss,
-            expected - target @ self.values[self.gold] / target.sum(),
-            (spread.T * odds[likely]) @ spread,
+            _FILE_SHARE * loss - np.log(odds[self.gold]).mean(),
+            _FILE_SHARE * slope + expected - self.values[self.gold].mean(axis=0),
+            (1 + _FILE_SHARE) * curvature,
         )
 
 

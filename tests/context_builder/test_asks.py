@@ -130,12 +130,12 @@ def test_explain_names_the_signals_that_lead(root, repo):
 
 
 def test_search_lists_every_match_once_and_in_order(root, repo):
-    write(root, {f"m{n:03}.py": f"def f{n}():\n    return parcel\n" for n in range(450)})
+    write(root, {f"m{n:03}.py": f"def f{n}():\n    return parcel\n" for n in range(600)})
     hits = repo.search("parcel", limit=0)
-    assert [hit.path for hit in hits] == [f"m{n:03}.py" for n in range(450)]
+    assert [hit.path for hit in hits] == [f"m{n:03}.py" for n in range(600)]
     assert [hit.score for hit in hits] == sorted((hit.score for hit in hits), reverse=True)
-    few = repo.search("parcel", limit=420)
-    assert (few, few.total) == (hits[:420], 450)
+    few = repo.search("parcel", limit=560)
+    assert (few, few.total) == (hits[:560], 600)
 
 
 def test_a_language_with_no_parser_is_not_outranked_by_a_stray_script(root, repo):
@@ -149,6 +149,22 @@ def test_an_earlier_version_ranks_lower_unless_it_is_asked_for(root, repo):
     write(root, dict.fromkeys(["api/v1/orders.py", "api/v2/orders.py"], "def cancel_order(): ...\n"))
     assert paths(repo.build_context("cancel an order"))[0] == "api/v2/orders.py"
     assert paths(repo.build_context("cancel an order in v1"))[0] == "api/v1/orders.py"
+
+
+@pytest.mark.parametrize("old", ["v1", "legacy"])
+def test_an_older_design_inside_a_package_ranks_lower_unless_it_is_asked_for(root, repo, old):
+    modules = {"orders": "def cancel_order(): ...\n", **{f"part{n}": "x = 1\n" for n in range(3)}}
+    write(root, {f"shop/{at}{name}.py": text for name, text in modules.items() for at in ("", f"{old}/")})
+    pack = repo.build_context("cancel an order")
+    assert pack.files[0].path == "shop/orders.py"
+    assert pack.files[0].score > 0.9
+    assert paths(repo.build_context(f"cancel an order in {old}"))[0] == f"shop/{old}/orders.py"
+
+
+def test_the_only_version_of_an_api_is_not_superseded(root, repo):
+    code = "def cancel_order(): ...\n"
+    write(root, {"api/v1/orders.py": code, "api/xy/orders.py": code})
+    assert paths(repo.build_context("cancel an order"))[0] == "api/v1/orders.py"
 
 
 def test_meaning_finds_what_shares_no_word_and_a_failed_embedder_is_named(root):

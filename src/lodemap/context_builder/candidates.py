@@ -10,6 +10,7 @@ import numpy as np
 from lodemap.context_builder.excerpts import Excerpt
 from lodemap.context_builder.matches import Flags, Floats
 from lodemap.context_builder.standing import role_in
+from lodemap.index.chunks import name_key
 from lodemap.index.segments import Ints
 from lodemap.index.view import View
 from lodemap.parsers.facts import Definition
@@ -56,6 +57,14 @@ class Candidates:
     def definition(self, row: int) -> Definition | None:
         ordinal = int(self.ordinal[row])
         return self.view.definitions(self.path(row))[ordinal] if ordinal >= 0 else None
+
+    def has_name(self, name: str) -> bool:
+        """Whether some row may belong to a definition with this name."""
+        return name_key(name) in self._name_keys
+
+    @cached_property
+    def _name_keys(self) -> frozenset[int]:
+        return frozenset(self.column("name").tolist())
 
     def rows_of(self, path: str) -> slice:
         if (file := self.position.get(path)) is None:

@@ -54,22 +54,33 @@ class Evidence:
         return self.by_row(Field.TEXT)
 
     @cached_property
+    def symbol_text(self) -> Floats:
+        """`text`, summed over the parts of the row's definition."""
+        rows, terms = np.nonzero(self.text)
+        return table(self.rows.symbol[rows], terms, self.text[rows, terms], *self.text.shape)[
+            self.rows.symbol
+        ]
+
+    @cached_property
+    def symbol_lengths(self) -> Floats:
+        return np.bincount(self.rows.symbol, self.lengths)[self.rows.symbol]
+
+    @cached_property
     def in_symbol(self) -> Flags:
-        """Whether a term is in any part of the row's definition."""
-        held = np.zeros(self.text.shape, bool)
-        rows, terms = np.nonzero(self.text > 0)
-        held[self.rows.symbol[rows], terms] = True
-        return held[self.rows.symbol]
+        return self.symbol_text > 0
 
     @cached_property
     def name(self) -> Floats:
         return self.by_row(Field.NAME)
 
     @cached_property
+    def label_counts(self) -> Floats:
+        """In how many of the row's name, its owner's name, its file's name and its folders a term stands."""
+        return self.name + self.by_row(Field.OWNER) + (self.file_name + self.file_folders)[self.rows.file]
+
+    @cached_property
     def labels(self) -> Flags:
-        """Whether a term is in the row's name, its owner's name or its path."""
-        path = self.file_name + self.file_folders
-        return self.name + self.by_row(Field.OWNER) + path[self.rows.file] > 0
+        return self.label_counts > 0
 
     @cached_property
     def file_text(self) -> Floats:

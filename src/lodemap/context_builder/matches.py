@@ -22,7 +22,8 @@ _SATURATION, _LENGTH_SHARE = 1.2, 0.6
 class Matches:
     """Arrays follow the order of `task.terms`, `task.names` or `task.modules`."""
 
-    def __init__(self, corpus: Corpus, task: Task) -> None:
+    def __init__(self, corpus: Corpus, task: Task, preferred: Flags) -> None:
+        """`preferred` marks the chunks of the kinds of file that the task is about."""
         words = [term_id(Field.TEXT, term) for term in task.terms]
         wanted = {field: [word | field for word in words] for field in _WORD_FIELDS}
         wanted[Field.SYMBOL] = [term_id(Field.SYMBOL, name) for name in task.names]
@@ -31,10 +32,9 @@ class Matches:
         self.holders: dict[Field, Ints] = {}
         """How many chunks hold each term. One that is too common to be read has no postings."""
         self._read(corpus, wanted)
-        in_text = self.holders[Field.TEXT]
-        self.rarity: Floats = np.log1p((corpus.chunks - in_text + 0.5) / (in_text + 0.5))
         terms = task.terms.values()
         self.weight: Floats = np.array([term.weight for term in terms])
+        self.rarity, self.usual_density = self._statistics(corpus, preferred)
         self.in_title: Flags = np.array([term.title > 0 for term in terms], bool)
         self.is_joined: Flags = np.array([term.is_joined for term in terms], bool)
         self.is_fragment: Flags = np.array([term.is_fragment for term in terms], bool)
@@ -58,6 +58,23 @@ class Matches:
             self.holders[field] = holders[start:stop]
             others = np.flatnonzero(~is_own)
             rest, start = Postings(*(column[others] for column in rest)), stop
+
+    def _statistics(self, corpus: Corpus, preferred: Flags) -> tuple[Floats, Floats]:
+        """Each term's rarity, and its share of the preferred files' terms.
+
+        Rarity is measured twice. A word of the tests' sample data is rare among source files, but common
+        among all chunks; a word that one big file and its tests repeat is the reverse.
+        """
+        holders, found = self.holders[Field.TEXT], self.postings[Field.TEXT]
+        kept = np.flatnonzero(preferred[found.chunk])
+        term, chunk, frequency = (column[kept] for column in found)
+        is_new_file = np.diff(term.astype(np.int64) * corpus.files + corpus.file_of[chunk], prepend=-1) != 0
+        files = np.bincount(term[is_new_file], minlength=len(holders))
+        among_files = np.log1p((preferred[corpus.first_chunk].sum() + 1) / (files + 0.5))
+        among_chunks = np.log1p((corpus.chunks - holders + 0.5) / (holders + 0.5))
+        length = int(corpus.column("text_terms") @ preferred.astype(np.int64))
+        density = (np.bincount(term, frequency, len(holders)) + 0.5) / (length + 1)
+        return np.sqrt(among_files * among_chunks), density
 
     def make_sense(self) -> bool:
         """Whether the task is more than nonsense with a chance word in it.

@@ -9,11 +9,12 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from lodemap.context_builder import signals, spreading
+from lodemap.context_builder import reading, signals, spreading
 from lodemap.context_builder.candidates import Candidates
 from lodemap.context_builder.evidence import Evidence
 from lodemap.context_builder.matches import Floats, Matches
 from lodemap.context_builder.places import find_places
+from lodemap.context_builder.reading import Passages
 from lodemap.context_builder.shortlist import admitted_files, rough_scores, shortlist
 from lodemap.context_builder.spreading import Leaders
 from lodemap.context_builder.standing import lacks_source
@@ -83,6 +84,8 @@ def rank(
     values = evidence.values
     for name, signal in signals.SIGNALS.items():
         values[name] = signal(evidence)
+    passages = Passages(evidence, _odds(values, blend))
+    values |= {name: read(passages) for name, read in reading.SIGNALS.items()}
     leaders = Leaders(evidence, _odds(values, blend))
     values |= {name: spread(leaders) for name, spread in spreading.SIGNALS.items()}
     return Ranking(evidence, leaders, values, blend, rough)
@@ -92,10 +95,10 @@ def _gather(
     view: View, task: Task, scope: Scope, focus: list[str], similarity: Similarity | None
 ) -> tuple[Evidence | None, Floats]:
     corpus = view.corpus()
-    matches, places = Matches(corpus, task), find_places(view, task.text)
     admitted = admitted_files(view, scope)
     is_preferred = np.isin(corpus.column("file_roles"), task.preferred_roles) & admitted
     preferred = np.repeat(is_preferred, corpus.column("file_chunks"))
+    matches, places = Matches(corpus, task, preferred), find_places(view, task.text)
     rough = rough_scores(view, matches, preferred) if matches.make_sense() else np.zeros(corpus.chunks)
     if scope:
         rough *= admitted[corpus.file_of]

@@ -10,8 +10,8 @@ from lodemap.index.terms import Field
 from lodemap.index.view import View
 from lodemap.workspace.scope import Scope
 
-_PREFERRED_CHUNKS, _OTHER_CHUNKS = 300, 40
-_WHOLE_FILES, _CHUNKS_OF_A_FILE = 12, 150
+_PREFERRED_CHUNKS, _OTHER_CHUNKS = 450, 40
+_WHOLE_FILES, _CHUNKS_OF_A_FILE = 18, 150
 _NEARBY_PARTS = 4
 _SAMPLING = 16
 

@@ -9,12 +9,16 @@ from lodemap.context_builder.matches import Floats, saturated
 from lodemap.context_builder.shortlist import mean_length
 from lodemap.context_builder.standing import are_superseded, is_aside
 from lodemap.index.chunks import Kind, name_key
+from lodemap.index.segments import runs
 from lodemap.index.targets import split_qualified
 from lodemap.index.terms import Field
 from lodemap.workspace.kinds import Role
 
 SIGNALS: dict[str, Callable[[Evidence], Floats]] = {}
-_TYPICAL_FILE_CHUNKS = 12
+_CHUNK_DOUBT, _FILE_DOUBT = 150, 1000
+"""How many terms of its file's kind a chunk is given, and how many of the tree's kind a file."""
+_OTHER_PARTS, _LABEL_COUNT = 0.6, 3
+"""What a term counts for in another part of the definition, and in a name or the path."""
 _FRAME_DRIFT = 5
 """How many lines a trace from another version of the file may be off."""
 _DISTANCE = {
@@ -38,7 +42,25 @@ def words(e: Evidence) -> Floats:
     """BM25 of the chunk, in which a term counts for more if the rest of the file lacks it."""
     in_file = np.log1p((e.file_chunks[:, None] + 0.5) / (e.by_file(Field.TEXT, count_chunks=True) + 0.5))
     shares = saturated(e.text, e.lengths[:, None] / mean_length(e.rows.view))
-    return e.scaled((shares * in_file[e.rows.file]) @ (e.matches.weight * np.sqrt(e.matches.rarity)))
+    return e.scaled((shares * in_file[e.rows.file]) @ e.matches.weight)
+
+
+@signal
+def density(e: Evidence) -> Floats:
+    """How much denser the task's words are than usual. A short chunk is taken to be like its file."""
+    usual, weight = e.matches.usual_density, e.matches.weight
+    in_file = (e.file_text + _FILE_DOUBT * usual) / (e.file_lengths[:, None] + _FILE_DOUBT)
+    counts = e.text + _OTHER_PARTS * (e.symbol_text - e.text) + _LABEL_COUNT * e.label_counts
+    lengths = e.lengths + _OTHER_PARTS * (e.symbol_lengths - e.lengths)
+    own = (counts + _CHUNK_DOUBT * in_file[e.rows.file]) / (lengths[:, None] + _CHUNK_DOUBT)
+    return np.log1p(own / usual) @ weight / (3 * np.linalg.norm(weight) or 1)
+
+
+@signal
+def repeats(e: Evidence) -> Floats:
+    """A definition that repeats the title's words is less likely than their density says."""
+    shares = np.sqrt(e.symbol_text[:, e.matches.in_title] / (e.symbol_lengths[:, None] + 100))
+    return e.scaled(shares @ e.matches.rarity[e.matches.in_title])
 
 
 @signal
@@ -48,20 +70,14 @@ def title(e: Evidence) -> Floats:
 
 
 @signal
-def labels(e: Evidence) -> Floats:
-    """The task's words in the name, the owner's name and the path."""
-    return e.scaled(e.labels @ e.label_worth)
-
-
-@signal
 def overlap(e: Evidence) -> Floats:
     """A word that is in both the text and a name has counted twice."""
-    return np.minimum(e.values["words"], 1) * np.minimum(e.values["labels"], 1)
+    return np.minimum(e.values["words"], 1) * np.minimum(e.scaled(e.labels @ e.label_worth), 1)
 
 
 @signal
 def title_labels(e: Evidence) -> Floats:
-    """`labels`, for the title alone."""
+    """The title's words in the name, the owner's name and the path."""
     return e.scaled(e.labels @ e.title_worth)
 
 
@@ -72,6 +88,12 @@ def name(e: Evidence) -> Floats:
 
 
 @signal
+def name_length(e: Evidence) -> Floats:
+    """A long name is that of a special case, and matches by chance."""
+    return np.log1p(e.rows.column("name_terms"))
+
+
+@signal
 def fragments(e: Evidence) -> Floats:
     """Starts and ends of the title's words, in the name above all."""
     held = np.minimum(e.text, 1) + 2 * e.name + 2 * e.file_name[e.rows.file]
@@ -79,29 +101,10 @@ def fragments(e: Evidence) -> Floats:
 
 
 @signal
-def file_words(e: Evidence) -> Floats:
-    """BM25 of the whole file, slow to saturate."""
-    lengths = e.file_lengths / (_TYPICAL_FILE_CHUNKS * mean_length(e.rows.view))
-    return e.scaled_by_file(saturated(e.file_text / 4, lengths[:, None]) @ e.worth)
-
-
-@signal
 def file_topic(e: Evidence) -> Floats:
     """How densely the title's words fill the file."""
     density = e.file_text / (e.file_lengths[:, None] + 300)
     return e.scaled_by_file(np.sqrt(density) @ (e.matches.in_title * e.matches.rarity))
-
-
-@signal
-def file_title(e: Evidence) -> Floats:
-    """The share of the title that the file and its path hold."""
-    return ((e.file_text + e.file_name + e.file_folders > 0) @ e.title_shares)[e.rows.file]
-
-
-@signal
-def whole_file_name(e: Evidence) -> Floats:
-    """The title holds all of the file's name."""
-    return (np.minimum(e.file_name @ (e.title_worth > 0) / e.path_lengths[1], 1) ** 2)[e.rows.file]
 
 
 @signal
@@ -138,9 +141,14 @@ def named_member(e: Evidence) -> Floats:
 
 
 @signal
-def defines(e: Evidence) -> Floats:
-    """The file defines names that the task holds."""
-    return np.log1p((e.by_file(Field.SYMBOL) > 0) @ e.name_certainty**2)[e.rows.file]
+def qualified(e: Evidence) -> Floats:
+    """The task writes `Owner.name`."""
+    values, (owners, names) = np.zeros(len(e.rows)), map(e.rows.column, ("owner", "name"))
+    for written, weight in e.task.names.items():
+        owner, _, name = written.rpartition(".")
+        if owner:
+            values[(owners == name_key(owner)) & (names == name_key(name))] = weight
+    return values
 
 
 @signal
@@ -219,15 +227,13 @@ def not_function(e: Evidence) -> Floats:
 
 
 @signal
-def definition_size(e: Evidence) -> Floats:
-    """The parts of a long definition share its odds."""
-    return np.log1p(np.bincount(e.rows.symbol, e.rows.column("code_lines"))[e.rows.symbol])
-
-
-@signal
-def file_size(e: Evidence) -> Floats:
-    """A big file matches any task by chance."""
-    return np.log(e.file_chunks[e.rows.file])
+def file_functions(e: Evidence) -> Floats:
+    """The share of the file's code that is in functions, and not in declarations or tables."""
+    corpus = e.rows.corpus
+    chunks = runs(corpus.first_chunk[e.rows.file_numbers], e.file_chunks)
+    files, lines = np.repeat(np.arange(len(e.rows.files)), e.file_chunks), corpus.column("code_lines")[chunks]
+    in_functions = np.bincount(files, lines * (corpus.column("kind")[chunks] == Kind.FUNCTION))
+    return (in_functions / (np.bincount(files, lines) + 1))[e.rows.file]
 
 
 @signal
@@ -239,8 +245,9 @@ def aside(e: Evidence) -> Floats:
 
 @signal
 def superseded(e: Evidence) -> Floats:
-    """The file is in a folder such as `v1`, beside a `v2`, and the task does not ask for that version."""
-    return np.array(are_superseded([file.path for file in e.rows.files], e.task.terms), float)[e.rows.file]
+    """The file is in a folder such as `legacy`, or `v1` beside a `v2`, and the task does not ask for that."""
+    paths = [file.path for file in e.rows.files]
+    return np.array(are_superseded(e.rows.view, paths, e.task.terms), float)[e.rows.file]
 
 
 @signal

@@ -1,5 +1,6 @@
-"""The signals of the second round. They cost more, and so look only at the first round's leaders."""
+"""The signals of the third round: odds spread from the leaders to what is linked with them."""
 
+from collections import Counter
 from collections.abc import Callable, Iterator
 from functools import cached_property
 from typing import NamedTuple
@@ -14,12 +15,13 @@ from lodemap.index.graph.inheritance import bases, overridden, overrides
 from lodemap.index.graph.links import incoming, outgoing
 from lodemap.workspace.kinds import Role
 
-_READ_CHUNKS = 50
-_SEEDS = 2
+_SEEDS, _TESTS = 8, 10
+_LEAST_SEED_ODDS = 0.02
 _MAX_NAMESAKES = 5
 """Finding the overrides and callers of a common name takes too long."""
+_MAX_GUESSED = 8
+"""The most definitions that a name may have, if its use is to be followed by name."""
 _CALLER_FILES = 3
-_LETTERS = bytes(c if chr(c).isalpha() or c == ord("_") or c > 127 else 32 for c in range(256)).lower()
 
 
 class Neighbour(NamedTuple):
@@ -31,10 +33,11 @@ class Neighbour(NamedTuple):
     """What it is to the seed, such as `used by`."""
     seed: int
     """The leader's row."""
+    is_certain: bool = True
 
 
 class Leaders:
-    """The outcome of the first round."""
+    """The outcome of the first two rounds."""
 
     def __init__(self, evidence: Evidence, odds: Floats) -> None:
         self.evidence, self.rows, self.odds = evidence, evidence.rows, odds
@@ -42,8 +45,8 @@ class Leaders:
 
     @cached_property
     def callees(self) -> list[Neighbour]:
-        """What the best chunk uses. A short task is quick to rank, which leaves time for more seeds."""
-        seeds = self.order[: _SEEDS if self.evidence.task.brevity else 1].tolist()
+        """What the best chunks use."""
+        seeds = self.order[: np.clip(np.count_nonzero(self.odds >= _LEAST_SEED_ODDS), 1, _SEEDS)].tolist()
         return [found for seed in seeds for found in self._used_by(seed, "used by")]
 
     @cached_property
@@ -72,7 +75,8 @@ class Leaders:
 
     @cached_property
     def neighbours(self) -> list[Neighbour]:
-        return sorted([*self.callees, *self.kin], key=lambda each: -self.odds[each.seed])
+        certain = (each for each in (*self.callees, *self.kin) if each.is_certain)
+        return sorted(certain, key=lambda each: -self.odds[each.seed])
 
     @cached_property
     def tests(self) -> list[int]:
@@ -83,18 +87,21 @@ class Leaders:
     def spread(self, neighbours: list[Neighbour]) -> Floats:
         """Each neighbour gets the odds of the seeds that lead to it."""
         values = np.zeros(len(self.rows))
-        for path, ordinal, _, seed in neighbours:
+        for path, ordinal, _, seed, _ in neighbours:
             values[self.rows.rows_of_definition(path, ordinal)] += self.odds[seed]
         return np.sqrt(values)
 
     def _used_by(self, seed: int, relation: str) -> Iterator[Neighbour]:
         rows, path = self.rows, self.rows.path(seed)
+        # All that the best chunk uses may be shown. Of the others' uses, only candidates can gain.
+        wanted = None if seed == self.order[0] else rows.has_name
         links = outgoing(
-            rows.view, path, int(rows.start[seed]), int(rows.end[seed]), max_namesakes=4 * _MAX_NAMESAKES
+            rows.view, *rows.excerpt(seed), guesses=True, max_namesakes=_MAX_GUESSED, wanted=wanted
         )
+        certain = {link.target for link in links if link.resolved}
         for target in dict.fromkeys(link.target for link in links if link.kind != "import"):
             if target != (path, rows.ordinal[seed]):
-                yield Neighbour(*target, relation, seed)
+                yield Neighbour(*target, relation, seed, target in certain)
 
 
 SIGNALS: dict[str, Callable[[Leaders], Floats]] = {}
@@ -106,20 +113,19 @@ def signal(function: Callable[[Leaders], Floats]) -> Callable[[Leaders], Floats]
 
 
 @signal
-def phrase(leaders: Leaders) -> Floats:
-    """The task quotes the chunk: the two have runs of three words in common."""
-    rows, shared = leaders.rows, np.zeros(len(leaders.rows))
-    wanted = set(_triples(leaders.evidence.task.text))
-    for row in leaders.order[: _READ_CHUNKS if wanted else 0].tolist():
-        lines = rows.view.lines(rows.path(row))[rows.start[row] - 1 : rows.end[row]]
-        shared[row] = len(wanted.intersection(_triples(" ".join(lines))))
-    return np.log1p(shared)
-
-
-@signal
 def callee(leaders: Leaders) -> Floats:
     """A leader calls or uses it."""
     return leaders.spread(leaders.callees)
+
+
+@signal
+def callee_file(leaders: Leaders) -> Floats:
+    """Leaders in other files rely on this one, as a facade does on what implements it."""
+    values = np.zeros(len(leaders.rows))
+    for path, _, _, seed, _ in leaders.callees:
+        if path != leaders.rows.path(seed):
+            values[leaders.rows.rows_of(path)] += leaders.odds[seed]
+    return np.sqrt(values)
 
 
 @signal
@@ -135,6 +141,20 @@ def tested(leaders: Leaders) -> Floats:
     for neighbour in leaders.exercised:
         values[leaders.rows.rows_of(neighbour.path)] = 1
     return values
+
+
+@signal
+def test_imports(leaders: Leaders) -> Floats:
+    """The best matching tests import the file. Tests are written in users' words, as tasks are."""
+    rows, tests = leaders.rows, leaders.tests[:_TESTS]
+    values, shares = np.zeros(len(rows)), Counter[str]()
+    for row in tests:
+        shares[rows.path(row)] += leaders.odds[row]
+    for path, share in shares.items():
+        imported = imported_files(rows.view, path)
+        for other in imported:
+            values[rows.rows_of(other)] += share / len(imported)
+    return np.sqrt(values / (shares.total() or 1))
 
 
 @signal
@@ -155,8 +175,3 @@ def focus(leaders: Leaders) -> Floats:
     for path in leaders.evidence.focus:
         values[leaders.rows.rows_of(path)] = 1
     return values
-
-
-def _triples(text: str) -> Iterator[tuple[bytes, bytes, bytes]]:
-    words = text.encode(errors="replace").translate(_LETTERS).split()
-    return zip(words, words[1:], words[2:], strict=False)

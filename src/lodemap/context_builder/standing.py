@@ -4,14 +4,17 @@ import re
 from collections.abc import Container
 
 from lodemap.index.stored import FileInfo
+from lodemap.index.terms import stem
 from lodemap.index.view import View
 from lodemap.workspace.kinds import Role
+from lodemap.workspace.places import name_of
 
 _ASIDE = re.compile(
     r"(?:^|/)_?(?:examples?|samples?|demos?|(?:\w+_)?bench(?:es|marks?)?|docs?|tutorials?|galler(?:y|ies)|fixtures)/",
     re.IGNORECASE,
 )
-_VERSION = re.compile(r"((?:[^/]*/)*?)v(\d{1,4})/")
+_OLD = re.compile(r"((?:[^/]*/)*?)(v\d{1,4}|legacy|deprecated|obsolete)/")
+_LEAST_TWINS = 4
 _COMPILED = (".d.ts", ".d.cts", ".d.mts", ".js", ".cjs", ".mjs")
 _DATA_FILES_PER_SOURCE = 10
 _TYPED, _UNTYPED = (".ts", ".tsx"), (".js", ".jsx")
@@ -22,13 +25,26 @@ def is_aside(path: str) -> bool:
     return bool(_ASIDE.search(path))
 
 
-def are_superseded(paths: list[str], terms: Container[str]) -> list[bool]:
-    """For each path, whether it is in a folder like `v1` that `terms` lack, and another is in a later one."""
-    versions = [_VERSION.match(path) for path in paths]
-    latest: dict[str, int] = {}
-    for found in filter(None, versions):
-        latest[found[1]] = max(latest.get(found[1], 0), int(found[2]))
-    return [bool(v and int(v[2]) < latest[v[1]] and f"v{v[2]}" not in terms) for v in versions]
+def are_superseded(view: View, paths: list[str], terms: Container[str]) -> list[bool]:
+    """For each path, whether it is in a folder of an older design, and `terms` do not ask for that folder."""
+    folders = [found and found.groups() for found in map(_OLD.match, paths)]
+    verdicts = {
+        folder: stem(folder[1]) not in terms and _has_successor(view, *folder)
+        for folder in set(filter(None, folders))
+    }
+    return [bool(folder and verdicts[folder]) for folder in folders]
+
+
+def _has_successor(view: View, parent: str, name: str) -> bool:
+    """`legacy` has one. `v1` has if there is a `v2`, or if the package around it has the same modules."""
+    if name[0] != "v":
+        return True
+    version = int(name[1:])
+    if any(view.is_folder(f"{parent}v{version + step}") for step in (1, 2)):
+        return True
+    # From v2 on, it is the folder that is the successor: that is how Go lays out a new major version.
+    own = view.files_in(parent + name) if version < 2 else []
+    return 2 * sum(view.has(parent + name_of(path)) for path in own) > max(len(own), _LEAST_TWINS)
 
 
 def lacks_source(view: View) -> bool:

@@ -10,7 +10,7 @@ from itertools import pairwise
 from lodemap.context_builder.logs import condensed
 from lodemap.context_builder.wording import FILLER, Zones, split_zones, wanted_roles
 from lodemap.index.targets import split_qualified
-from lodemap.index.terms import stem, terms_of_token, words_of
+from lodemap.index.terms import stem, terms_of, terms_of_token, words_of
 from lodemap.workspace.kinds import Role
 
 MAX_TERMS = 90
@@ -18,6 +18,9 @@ _MAX_NAMES = 50
 _MAX_MODULES = 15
 _JOINED_WORDS = 20
 _QUESTION_TERMS, _REPORT_TERMS = 10, 24
+_IN_TITLE, _IN_BACKTICKS, _IN_TRACE, _PART_OF_NAME, _WHOLE_NAME = 1.2, 1.4, 0.75, 0.75, 0.45
+_BACKTICKS = re.compile(r"`([^`\n]{1,200})`")
+_FRAME = re.compile(r'(?m)^(?:.*", +\d+, in .*\n.*|[ \t]{0,20}at .*)')
 _TOKEN = re.compile(r"\w+")
 _NAME = re.compile(r"((?:[^\W\d]|\$)[\w$]*(?:(?:\.|::|->|#)[^\W\d][\w$]*)*)([(`]?)")
 
@@ -31,6 +34,8 @@ class Term:
     title: int = 0
     prose: int = 0
     code: int = 0
+    emphasis: float = 1.0
+    """More for a word in backticks; less for one of an identifier's several terms, or in a stack trace."""
     is_joined: bool = False
     """Made of two neighbouring words, as `realip` is of "real IP"."""
     is_fragment: bool = False
@@ -38,7 +43,8 @@ class Term:
 
     @property
     def weight(self) -> float:
-        return math.log1p(3 * self.title + self.prose + 0.5 * self.code + 0.5 * self.is_joined)
+        count = 3 * self.title + self.prose + 0.5 * self.code + 0.5 * self.is_joined
+        return self.emphasis * math.log1p(count)
 
 
 @dataclass(frozen=True, slots=True)
@@ -88,10 +94,19 @@ def _terms(zones: Zones, filler: frozenset[str]) -> dict[str, Term]:
         # An identifier in the midst of prose was put there on purpose.
         emphasis = 2 if len(found) > 1 else 1
         for key in found:
-            term = terms.get(key) or terms.setdefault(key, Term(token))
+            share = 1 if len(found) == 1 else _WHOLE_NAME if key == found[-1] else _PART_OF_NAME
+            term = terms.get(key) or terms.setdefault(key, Term(token, emphasis=share))
             term.title += title[token]
             term.prose += prose[token] * emphasis
             term.code += code[token]
+    marked = (
+        (zones.title, _IN_TITLE),
+        (" ".join(_BACKTICKS.findall("\n".join(zones))), _IN_BACKTICKS),
+        (" ".join(_FRAME.findall(zones.code)), _IN_TRACE),
+    )
+    for text, factor in marked:
+        for key in terms.keys() & terms_of(text):
+            terms[key].emphasis *= factor
     return terms
 
 

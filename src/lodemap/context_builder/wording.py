@@ -3,6 +3,7 @@
 import re
 from typing import NamedTuple
 
+from lodemap.context_builder.forms import own_lines, without_hidden_text
 from lodemap.workspace.kinds import Role
 
 FILLER = frozenset(
@@ -21,12 +22,10 @@ _MAX_TITLE = 300
 _MAX_JUDGED = 300
 _HINT = 0.15
 # The patterns stay strings, so that a short question compiles few of them.
-_FORM_TEXT = r"(?s)<!--.{0,2000}?-->|https?://\S+"
-_VERSION_LINE = r"[ \t*-]{0,8}[\w .-]{1,30}(?::|==?) ?v?(?:\d+\.\d+\S*|None)\s*"
 _ERROR_LINE = r"[\w.]*(?:Error|Exception|Warning|panic)\b"
 _CODE_LINE = (
     r"^(?:\t|  |>>>|\.\.\.|\$ |In \[|(?:from \S+ )?import |class \w+[(:]|def |@)"
-    r'|[=;{}(\[]\s*$|\w = |\w\(.*\)\s*$|File "|\w\.\w+:\d'
+    r'|[=;{}(\[]\s*$|\w = |\w\(.*\)\s*$|", +\d+, in |\w\.\w+:\d'
 )
 _ASKS_FOR = {
     Role.TEST: (
@@ -58,21 +57,17 @@ class Zones(NamedTuple):
 
 
 def split_zones(text: str) -> Zones:
-    """Links, the comments of an issue form and lists of versions are left out."""
-    title, _, body = re.sub(_FORM_TEXT, " ", text).strip().partition("\n")
-    prose, code = [title[_MAX_TITLE:]], []
-    is_fenced = False
-    for line in body.splitlines():
-        start = line[:_MAX_JUDGED]
-        if start.lstrip().startswith("```") and line.count("```") == 1:
-            is_fenced = not is_fenced
-        elif not line or re.fullmatch(_VERSION_LINE, start):
-            continue
-        elif (is_fenced or re.search(_CODE_LINE, start)) and not re.match(_ERROR_LINE, start):
-            code.append(line)
-        else:
-            prose.append(line)
-    return Zones(title[:_MAX_TITLE], "\n".join(prose), "\n".join(code))
+    """The title is the first line or, if that is a form's or a trace's, the first line of prose."""
+    text = without_hidden_text(text).strip()
+    (first, _), *lines = own_lines(text) if "\n" in text else [(text, False)]
+    prose = [first] if first else []
+    code: list[str] = []
+    for line, is_fenced in lines:
+        if start := line[:_MAX_JUDGED]:
+            is_code = (is_fenced or re.search(_CODE_LINE, start)) and not re.match(_ERROR_LINE, start)
+            (code if is_code else prose).append(line)
+    title, *prose = prose or [""]
+    return Zones(title[:_MAX_TITLE], "\n".join([title[_MAX_TITLE:], *prose]), "\n".join(code))
 
 
 def wanted_roles(title: str, brevity: float) -> dict[Role, float]:

@@ -1,6 +1,6 @@
 """Uses as links between definitions, by `(path, ordinal)`: the layer under `references` and the packs."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from typing import NamedTuple
 
 from lodemap.index.graph.guesses import Odds, guess
@@ -31,19 +31,31 @@ class Link(NamedTuple):
 
 
 def outgoing(
-    view: View, path: str, first_line: int, last_line: int, *, guesses: bool = False, max_namesakes: int = 0
+    view: View,
+    path: str,
+    first_line: int,
+    last_line: int,
+    *,
+    guesses: bool = False,
+    max_namesakes: int = 0,
+    wanted: Callable[[str], bool] | None = None,
 ) -> list[Link]:
-    """What some lines call or use, in source order.
+    """What some lines call or use, in source order; with `wanted`, only by the names that it accepts.
 
-    Where names are global, finding one reads all its namesakes; `max_namesakes` leaves out the commonest.
+    A guess reads all the namesakes, as does any look-up where names are global; `max_namesakes` leaves out
+    the commonest names.
     """
     resolver = resolver_of(view)
     unit = resolver.parsed(path)
     if not unit:
         return []
+
+    def is_common(site: Site) -> bool:
+        return 0 < max_namesakes < len(resolver.defined(site.name))
+
     found = []
-    for site in unit.sites.between(unit.offset(first_line), unit.offset(last_line + 1)):
-        if unit.language.global_names and 0 < max_namesakes < len(resolver.defined(site.name)):
+    for site in unit.sites.between(unit.offset(first_line), unit.offset(last_line + 1), wanted):
+        if unit.language.global_names and is_common(site):
             continue
         targets = resolver.targets(unit, site)
         if targets:
@@ -51,7 +63,7 @@ def outgoing(
                 _link(view, unit, site, each, resolver.is_certain(unit, each, targets))
                 for each in _distinct(view, targets)
             ]
-        elif targets is None and guesses and site.is_call:
+        elif targets is None and guesses and site.is_call and not is_common(site):
             odds = guess(view, unit, site)
             likely = [target for target in odds if odds[target] == Odds.RELATED]
             found += [

@@ -3,7 +3,7 @@
 import re
 from abc import ABC, abstractmethod
 from bisect import bisect_left, bisect_right
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
 from lodemap.index.graph.notation import MAX_STEPS
@@ -37,8 +37,9 @@ class Sites(ABC):
                 yield self._site(at, at + len(needle))
             at = self._source.find(needle, at + len(needle))
 
-    def between(self, start: int, end: int) -> Iterator[Site]:
-        return (self._site(*span) for span in self._names(max(start, 0), end))
+    def between(self, start: int, end: int, wanted: Callable[[str], bool] | None = None) -> Iterator[Site]:
+        spans = self._names(max(start, 0), end)
+        return (self._site(*span) for span in spans if not wanted or wanted(self._file.text(*span)))
 
     def _site(self, start: int, end: int) -> Site:
         receiver = self.receiver(start) or self._literal_type(start)
