@@ -51,7 +51,7 @@ def test_the_reporters_own_words_stay(body):
     [
         "### Describe the bug\n\nThe ledger is empty",
         "```\nshop.run()\n```\nThe ledger is empty",
-        'Traceback (most recent call last):\n File "/site-packages/shop.py", line 2, in run\nKeyError: ledger',
+        'Traceback (most recent call last):\n File "/site-packages/shop.py", line 2, in f\nKeyError: ledger',
     ],
 )
 def test_a_report_without_a_title_gets_its_first_prose_as_one(text):
