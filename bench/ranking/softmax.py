@@ -5,24 +5,26 @@ from collections import Counter
 import numpy as np
 
 _GROUP_WEIGHTS = {"issues": 1.0, "titles": 0.25, "questions": 2.0, "own questions": 1.0}
-_FILE_SHARE = 0.5
+_FILE_SHARE = 1.5
 """How much an issue's file counts, beside its edited chunks."""
 _SHRINKAGE = 0.3
-_COUPLING = 3.0
+_COUPLING = 6.0
 """Holds a signal's weight for questions near its weight for reports."""
+_DAMPING = 1 / 3
+"""A task counts for less by this power of its repo's tasks, so that no one repo decides."""
 _NEGLIGIBLE_ODDS = 2e-4
 
 
 def fit(examples, start, free):
-    """`start`, with the weights of the signals in `free` fitted. A repo counts as the root of its tasks."""
+    """`start`, with the weights of the signals in `free` fitted."""
     fixed = {name: pair for name, pair in start.items() if name not in free}
     cases = [case for example in examples if (case := _Case(example, fixed, free)).gold.size]
     sizes = Counter((case.task.group, case.task.repo) for case in cases)
     for group, weight in _GROUP_WEIGHTS.items():
         own = [case for case in cases if case.task.group == group]
-        total = sum(sizes[group, case.task.repo] ** -0.5 for case in own)
+        total = sum(sizes[group, case.task.repo] ** -_DAMPING for case in own)
         for case in own:
-            case.weight = weight * sizes[group, case.task.repo] ** -0.5 * len(own) / total
+            case.weight = weight * sizes[group, case.task.repo] ** -_DAMPING * len(own) / total
     penalty = np.kron(
         [[_SHRINKAGE + _COUPLING, -_COUPLING], [-_COUPLING, _COUPLING + 0.1]], np.eye(len(free))
     )

@@ -54,6 +54,10 @@ class Candidates:
     def excerpt(self, row: int) -> Excerpt:
         return Excerpt(self.path(row), int(self.start[row]), int(self.end[row]))
 
+    def text(self, row: int) -> str:
+        path, first, last = self.excerpt(row)
+        return "\n".join(self.view.lines(path)[first - 1 : last])
+
     def definition(self, row: int) -> Definition | None:
         ordinal = int(self.ordinal[row])
         return self.view.definitions(self.path(row))[ordinal] if ordinal >= 0 else None

@@ -39,7 +39,6 @@ class Evidence:
         self.preferred: Flags = self.rows.has_role(self.task.preferred_roles)
         self.worth: Floats = self.matches.weight * self.matches.rarity
         self.label_worth: Floats = self.worth + 0.5 * self.matches.is_joined * self.matches.rarity
-        self.title_worth: Floats = (self.matches.in_title | self.matches.is_joined) * self.matches.rarity
         self.lengths: Ints = self.rows.column("text_terms")
         self.kind: Ints = self.rows.column("kind")
 
@@ -103,9 +102,8 @@ class Evidence:
         return lengths[self.rows.file_numbers]
 
     @cached_property
-    def path_lengths(self) -> Ints:
-        """Two rows: how many terms each file's folders have, and its name."""
-        return np.array([_path_lengths(file.path) for file in self.rows.files]).T
+    def file_name_lengths(self) -> Ints:
+        return np.array([_name_length(file.path) for file in self.rows.files])
 
     @cached_property
     def file_chunks(self) -> Ints:
@@ -161,9 +159,5 @@ class Evidence:
 
 
 @lru_cache(20_000)
-def _path_lengths(path: str) -> tuple[int, int]:
-    *folders, name = module_parts(path)
-    return len(set().union(*map(_terms_of_name, folders))), max(1, len(_terms_of_name(name)))
-
-
-_terms_of_name = lru_cache(20_000)(terms_of)
+def _name_length(path: str) -> int:
+    return max(1, len(terms_of(module_parts(path)[-1])))

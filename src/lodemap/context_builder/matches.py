@@ -71,10 +71,9 @@ class Matches:
         is_new_file = np.diff(term.astype(np.int64) * corpus.files + corpus.file_of[chunk], prepend=-1) != 0
         files = np.bincount(term[is_new_file], minlength=len(holders))
         among_files = np.log1p((preferred[corpus.first_chunk].sum() + 1) / (files + 0.5))
-        among_chunks = np.log1p((corpus.chunks - holders + 0.5) / (holders + 0.5))
         length = int(corpus.column("text_terms") @ preferred.astype(np.int64))
         density = (np.bincount(term, frequency, len(holders)) + 0.5) / (length + 1)
-        return np.sqrt(among_files * among_chunks), density
+        return np.sqrt(among_files * rarity_among_chunks(corpus, holders)), density
 
     def make_sense(self) -> bool:
         """Whether the task is more than nonsense with a chance word in it.
@@ -89,6 +88,10 @@ class Matches:
             return True
         term, chunk, _ = self.postings[Field.TEXT]
         return bool(np.bincount(chunk[is_word[term]]).max(initial=0) > 1)
+
+
+def rarity_among_chunks(corpus: Corpus, holders: Ints) -> Floats:
+    return np.log1p((corpus.chunks - holders + 0.5) / (holders + 0.5))
 
 
 def saturated(frequency: Floats, relative_length: Floats) -> Floats:

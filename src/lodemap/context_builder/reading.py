@@ -28,8 +28,7 @@ class Passages:
 
     @cached_property
     def texts(self) -> list[str]:
-        excerpts = map(self.rows.excerpt, self.read.tolist())
-        return ["\n".join(self.rows.view.lines(path)[first - 1 : last]) for path, first, last in excerpts]
+        return list(map(self.rows.text, self.read.tolist()))
 
     @cached_property
     def code(self) -> list[str]:

@@ -76,12 +76,6 @@ def overlap(e: Evidence) -> Floats:
 
 
 @signal
-def title_labels(e: Evidence) -> Floats:
-    """The title's words in the name, the owner's name and the path."""
-    return e.scaled(e.labels @ e.title_worth)
-
-
-@signal
 def name(e: Evidence) -> Floats:
     """The share of the name's words that the task holds, whole or as fragments."""
     return e.name.sum(axis=1) / np.maximum(e.rows.column("name_terms"), 1)
@@ -108,9 +102,17 @@ def file_topic(e: Evidence) -> Floats:
 
 
 @signal
+def file_defines(e: Evidence) -> Floats:
+    """The share of the title that is in the names of the file's definitions, best if it is all of a name."""
+    in_title = e.matches.in_title
+    held = e.name[:, in_title] * e.values["name"][:, None] ** 2
+    return e.rows.file_max(held) @ e.title_shares[in_title]
+
+
+@signal
 def file_name(e: Evidence) -> Floats:
     """The task's words in the file's name."""
-    return e.scaled_by_file(e.file_name @ e.label_worth / np.sqrt(e.path_lengths[1]))
+    return e.scaled_by_file(e.file_name @ e.label_worth / np.sqrt(e.file_name_lengths))
 
 
 @signal
@@ -118,12 +120,6 @@ def folder(e: Evidence) -> Floats:
     """The title's words in the folders' names."""
     rarity = np.log((e.rows.corpus.files + 1) / (e.matches.holders[Field.FOLDER] + 1))
     return e.scaled_by_file(e.file_folders @ ((e.matches.in_title | e.matches.is_joined) * rarity))
-
-
-@signal
-def foreign_folder(e: Evidence) -> Floats:
-    """Words of the folders that the task lacks: the file serves some special case."""
-    return np.log1p(np.maximum(e.path_lengths[0] - e.file_folders @ (e.matches.weight > 0), 0))[e.rows.file]
 
 
 @signal

@@ -8,6 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from lodemap.context_builder.evidence import Evidence
+from lodemap.context_builder.feedback import borrowed_words
 from lodemap.context_builder.matches import Floats
 from lodemap.index.chunks import Kind
 from lodemap.index.graph.imports import imported_files
@@ -155,6 +156,12 @@ def test_imports(leaders: Leaders) -> Floats:
         for other in imported:
             values[rows.rows_of(other)] += share / len(imported)
     return np.sqrt(values / (shares.total() or 1))
+
+
+@signal
+def feedback(leaders: Leaders) -> Floats:
+    """It shares rare words with the leaders, beyond the task's."""
+    return leaders.evidence.scaled(borrowed_words(leaders.evidence, leaders.odds))
 
 
 @signal
