@@ -7,7 +7,7 @@ import numpy as np
 _GROUP_WEIGHTS = {"issues": 1.0, "titles": 0.25, "questions": 2.0, "own questions": 1.0}
 _FILE_SHARE = 1.5
 """How much an issue's file counts, beside its edited chunks."""
-_SHRINKAGE = 0.3
+_SHRINKAGE = 0.7
 _COUPLING = 6.0
 """Holds a signal's weight for questions near its weight for reports."""
 _DAMPING = 1 / 3
