@@ -7,16 +7,26 @@ from lodemap.context_builder.weights import WEIGHTS
 
 KINDS = {
     "nothing": [],
-    "the chunk's words": ["words", "overlap"],
-    "the title": ["title", "title_labels"],
-    "names": ["labels", "overlap", "title_labels", "name", "named", "named_member", "defines", "exact"],
+    "the chunk's words": ["words", "density", "repeats", "overlap"],
+    "the title": ["title", "file_topic", "file_defines"],
+    "names": [
+        "name",
+        "name_length",
+        "named",
+        "named_member",
+        "qualified",
+        "exact",
+        "telling_labels",
+        "namesakes",
+    ],
     "fragments": ["fragments"],
-    "the file's words": ["file_words", "file_topic", "file_title"],
-    "the file's path": ["file_name", "whole_file_name", "folder", "foreign_folder", "aside", "superseded"],
+    "the file's path": ["file_name", "folder", "aside", "superseded"],
     "paths and frames": ["path", "frame"],
-    "size and kind": ["code_lines", "length", "definition_size", "file_size", "not_function"],
-    "phrases": ["phrase"],
-    "the graph": ["callee", "kin", "tested", "adjacent"],
+    "size and kind": ["code_lines", "length", "not_function", "file_functions"],
+    "the leaders' text": ["phrase", "in_code", "in_conditions", "spelling"],
+    "feedback": ["feedback"],
+    "the graph": ["callee", "callee_file", "kin", "adjacent"],
+    "tests": ["tested", "test_imports"],
 }
 
 

@@ -49,7 +49,7 @@ def _typical_span(pack):
 
 def main():
     arguments = fit.parser(__doc__)
-    arguments.add_argument("--groups", nargs="+", default=["issues", "questions", "own questions"])
+    arguments.add_argument("--groups", nargs="+", default=["issues", "questions", "own questions", "asks"])
     arguments.add_argument("--only", nargs="+", metavar="CORPUS")
     arguments.add_argument("--semantic", action="store_true")
     arguments.add_argument("--left-out", action="store_true", help="give each repo weights fitted without it")

@@ -55,7 +55,8 @@ class Example:
 def examples(tasks, corpora, cache: Path | None):
     if cache and cache.exists():
         return pickle.loads(cache.read_bytes())
-    found = [example for example in ask_each(tasks, corpora, _example).values() if example]
+    on_source = [task for task in tasks if task.group != "asks"]
+    found = [example for example in ask_each(on_source, corpora, _example).values() if example]
     if cache:
         cache.write_bytes(pickle.dumps(found))
     return found

@@ -1,7 +1,9 @@
 """Tasks with known answers, and the corpora that they are asked of.
 
 A task file has one JSON object to a line: `{id, corpus, query, gold: [{path, kind, edit_lines}]}`.
-`questions.jsonl`, beside this file, holds short questions that are model-written and model-labelled.
+Beside this file are more questions, model-written and model-labelled: source answers those of
+`questions.jsonl`, and docs, config or tests those of `asks.jsonl`, where any one of the listed files will do.
+`corpora.json` pins those of their corpora that the task set does not.
 """
 
 import argparse
@@ -21,7 +23,7 @@ COLUMNS = ("solved 8K", "solved 32K", "file@1", "file@5")
 class Task:
     id: str
     group: str
-    """`issues`, `titles` (an issue's first line alone), `questions` or `own questions`."""
+    """`issues`, `titles` (an issue's first line alone), `questions`, `own questions` or `asks`."""
     corpus: str
     query: str
     files: frozenset
@@ -44,7 +46,8 @@ def load(data):
     issues = _read(data / "dev.jsonl", "issues")
     titles = [replace(task, group="titles", query=task.query.partition("\n")[0]) for task in issues]
     own = _read(Path(__file__).with_name("questions.jsonl"), "own questions")
-    return [*issues, *titles, *_read(data / "questions-dev.jsonl", "questions"), *own]
+    asks = _read(Path(__file__).with_name("asks.jsonl"), "asks")
+    return [*issues, *titles, *_read(data / "questions-dev.jsonl", "questions"), *own, *asks]
 
 
 def _read(path, group):

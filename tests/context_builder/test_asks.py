@@ -167,6 +167,23 @@ def test_the_only_version_of_an_api_is_not_superseded(root, repo):
     assert paths(repo.build_context("cancel an order"))[0] == "api/v1/orders.py"
 
 
+def test_a_how_to_question_gets_the_docs_too(root, repo):
+    plant(root, {"docs/carts.md": "# Carts\n\nTo add an item to a cart, call `add_item` with a quantity.\n"})
+    assert {"docs/carts.md", "shop/cart.py"} <= set(
+        paths(repo.build_context("how do I add an item to the cart"))
+    )
+    explained = paths(repo.build_context("how does the cart add an item"))
+    assert explained[0] == "shop/cart.py"
+    assert "docs/carts.md" not in explained
+
+
+def test_the_projects_own_files_beat_nested_ones_and_translations(root, repo):
+    text = "python versions: 3.11, 3.12\n"
+    plant(root, dict.fromkeys(["a/b/c/tool.cfg", "de.po", "tool.cfg"], text))
+    assert paths(repo.build_context("which python versions"))[0] == "tool.cfg"
+    assert "de.po" in paths(repo.build_context("translation of python versions"))
+
+
 def test_meaning_finds_what_shares_no_word_and_a_failed_embedder_is_named(root):
     def by_topic(texts):
         return [[1.0, 0.0] if "levy(amount" in text or "duty" in text else [0.0, 1.0] for text in texts]

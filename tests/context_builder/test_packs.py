@@ -37,6 +37,22 @@ def test_no_limit_is_ever_passed(root, counter):
             assert 1 <= len(pack.files) <= files
 
 
+def test_any_jumble_of_form_and_code_gets_a_sound_pack(root, repo):
+    plant(root, {"marks.py": "()\n", "wide.js": "cart(); " + "/* " * 50_000 + "\n"})
+    pieces = [
+        *("```", "### Environment", "__Steps__", "- [x] I", "<!--", "`", "cart", "Cart.add_item", "the", "?"),
+        *('File "shop/tax.py", line 2, in levy', "Traceback (most recent call last):", "marks.py", "\x0c"),
+    ]
+    rng = random.Random(5)
+    for _ in range(150):
+        task = rng.choice(["\n", " ", "\r\n"]).join(rng.choices(pieces, k=rng.randint(1, 6)))
+        if task.strip():
+            pack = check(
+                repo.build_context(task, focus=rng.choice([(), "marks.py", "shop/__init__.py"])), root
+            )
+            assert all(0 <= file.score <= 1 for file in pack.files)
+
+
 def test_a_budget_is_used(root, repo):
     write(root, many_handlers())
     assert repo.build_context("ship the parcel", max_tokens=3000).tokens > 2700

@@ -16,6 +16,8 @@ from lodemap.index.view import View
 from lodemap.parsers.facts import Definition
 from lodemap.workspace.kinds import Role
 
+_READ_WIDTH = 500
+
 
 class Candidates:
     def __init__(self, view: View, chunks: Ints) -> None:
@@ -55,8 +57,9 @@ class Candidates:
         return Excerpt(self.path(row), int(self.start[row]), int(self.end[row]))
 
     def text(self, row: int) -> str:
+        """For signals to read, and so without the far end of a very long line."""
         path, first, last = self.excerpt(row)
-        return "\n".join(self.view.lines(path)[first - 1 : last])
+        return "\n".join([line[:_READ_WIDTH] for line in self.view.lines(path)[first - 1 : last]])
 
     def definition(self, row: int) -> Definition | None:
         ordinal = int(self.ordinal[row])

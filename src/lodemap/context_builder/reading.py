@@ -13,7 +13,7 @@ from lodemap.index.terms import Field, TermIds, spaced, term_id
 
 _READ_CHUNKS = 50
 _LETTERS = bytes(c if chr(c).isalpha() or c == ord("_") or c > 127 else 32 for c in range(256)).lower()
-_NOT_CODE = re.compile(r'''"""(?s:.*?)"""|/\*(?s:.*?)\*/|(?:#\s|//).*|"[^"\n]*"|'[^'\n]*\'''')
+_NOT_CODE = re.compile(r'''"""(?s:.*?)"""|/\*(?s:.*?)(?:\*/|\Z)|(?:#\s|//).*|"[^"\n]*"|'[^'\n]*\'''')
 _CONDITION = re.compile(r"\b(?:if|elif|while)\b.*")
 _TEXT = TermIds(Field.TEXT)
 

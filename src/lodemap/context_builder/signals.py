@@ -7,7 +7,7 @@ import numpy as np
 from lodemap.context_builder.evidence import Evidence
 from lodemap.context_builder.matches import Floats, saturated
 from lodemap.context_builder.shortlist import mean_length
-from lodemap.context_builder.standing import are_superseded, is_aside
+from lodemap.context_builder.standing import are_superseded, is_aside, is_unasked_record
 from lodemap.index.chunks import Kind, name_key
 from lodemap.index.segments import runs
 from lodemap.index.targets import split_qualified
@@ -237,6 +237,18 @@ def aside(e: Evidence) -> Floats:
     """Examples, benchmarks and the like."""
     is_code_aside = np.array([is_aside(file.path) for file in e.rows.files]) & (e.rows.roles == Role.SOURCE)
     return is_code_aside[e.rows.file].astype(float)
+
+
+@signal
+def remote(e: Evidence) -> Floats:
+    """Docs and data near the root speak for the project. A translation or a changelog matches anything."""
+    values = [
+        np.log1p(file.path.count("/")) + 3 * is_unasked_record(file.path, e.task.terms)
+        if role in (Role.DOC, Role.DATA)
+        else 0
+        for file, role in zip(e.rows.files, e.rows.roles.tolist(), strict=True)
+    ]
+    return np.array(values, float)[e.rows.file]
 
 
 @signal

@@ -13,6 +13,12 @@ _ASIDE = re.compile(
     r"(?:^|/)_?(?:examples?|samples?|demos?|(?:\w+_)?bench(?:es|marks?)?|docs?|tutorials?|galler(?:y|ies)|fixtures)/",
     re.IGNORECASE,
 )
+_RECORDS = {
+    r"\.(?:pot?|xlf|xliff|arb)$|(?:^|/)(?:locales?|i18n|translations)/": ("translat", "local", "18"),
+    r"\.(?:patch|diff)$": ("patch", "diff"),
+    r"(?i)(?:^|/)(?:change(?:s|log)|history|news|releases?)(?:[./]|$)": ("chang", "changelog", "releas"),
+}
+"""Files that hold a little of everything, and the terms that ask for them."""
 _OLD = re.compile(r"((?:[^/]*/)*?)(v\d{1,4}|legacy|deprecated|obsolete)/")
 _LEAST_TWINS = 4
 _COMPILED = (".d.ts", ".d.cts", ".d.mts", ".js", ".cjs", ".mjs")
@@ -23,6 +29,13 @@ _TYPED, _UNTYPED = (".ts", ".tsx"), (".js", ".jsx")
 def is_aside(path: str) -> bool:
     """Whether a file shows or measures the product, and is no part of it."""
     return bool(_ASIDE.search(path))
+
+
+def is_unasked_record(path: str, terms: Container[str]) -> bool:
+    """Whether a file is a translation, a patch or a list of changes, and `terms` do not ask for such."""
+    return any(
+        re.search(name, path) and not any(map(terms.__contains__, own)) for name, own in _RECORDS.items()
+    )
 
 
 def are_superseded(view: View, paths: list[str], terms: Container[str]) -> list[bool]:

@@ -20,7 +20,8 @@ FILLER = frozenset(
 )
 _MAX_TITLE = 300
 _MAX_JUDGED = 300
-_HINT = 0.15
+_HINT, _HOW_TO_CLARITY = 0.2, 0.8
+_HOW_TO = r"^how (?:(?:do|can|should) (?:i|we|you)|to)\b"
 # The patterns stay strings, so that a short question compiles few of them.
 _ERROR_LINE = r"[\w.]*(?:Error|Exception|Warning|panic)\b"
 _CODE_LINE = (
@@ -44,7 +45,7 @@ _ASKS_FOR = {
 }
 _HINTS_AT = {
     Role.TEST: r"\btest",
-    Role.DOC: r"\bhow (?:do|can|should) (?:i|we|you)\b|\bhow to\b|\binstall|\bdocs\b|\bdocumentation\b",
+    Role.DOC: r"\bhow to\b|\binstall|\bdocs\b|\bdocumentation\b",
     Role.DATA: r"\b(?:config|setting|dependenc|workflow|template|css|style|sql)|配置",
 }
 
@@ -71,8 +72,10 @@ def split_zones(text: str) -> Zones:
 
 
 def wanted_roles(title: str, brevity: float) -> dict[Role, float]:
-    """1 for a role that a question asks for, and less if it only hints at it. A report never does more."""
+    """1 for a role that a question asks for, and less if it only hints at it. A report only ever hints."""
     title = title.lower().rstrip(" ?.")
     roles = {role: _HINT for role, pattern in _HINTS_AT.items() if brevity and re.search(pattern, title)}
+    if re.match(_HOW_TO, title):
+        roles[Role.DOC] = max(_HINT, _HOW_TO_CLARITY * brevity)
     asked = [role for role, pattern in _ASKS_FOR.items() if re.search(pattern, title)]
     return roles | dict.fromkeys(asked, max(_HINT, brevity))
