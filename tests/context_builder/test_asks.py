@@ -40,6 +40,16 @@ def test_nonsense_matches_nothing(root, repo, task):
     assert (pack.text, pack.files, repo.search(task)) == ("Nothing matches the task.\n", (), [])
 
 
+def test_colour_codes_and_loose_accents_change_nothing(root, repo):
+    plant(root)
+    coloured = '\x1b[1;31mError\x1b[0m\n  File \x1b[35m"shop/tax.py"\x1b[0m, line \x1b[35m2\x1b[0m, in levy'
+    assert repo.build_context(coloured) == repo.build_context('Error\n  File "shop/tax.py", line 2, in levy')
+    loose = "Empfa\u0308ngeradresse"
+    assert paths(repo.build_context(loose)) == ["shop/mail.py"]
+    write(root, {"shop/mail.py": f"def deliver():\n    pass  # {loose}\n"})
+    assert paths(repo.build_context("Empf\u00e4ngeradresse")) == ["shop/mail.py"]
+
+
 def test_an_empty_workspace_matches_nothing(repo):
     assert repo.build_context("the cart").files == ()
 

@@ -1,6 +1,7 @@
 """A pasted log, cut down to the lines that say something."""
 
 import re
+from unicodedata import normalize
 
 MAX_READ = 16_000
 """How many characters of a task are ranked."""
@@ -8,6 +9,12 @@ _MAX_LINE = 2_000
 _OPENING_LINES = 10
 _TROUBLE = r"(?i)error|exception|traceback|panic|fatal|fail|assert|\w\.\w{1,4}(?:\", line |:)\d"
 _VARYING = r"\b[0-9a-fA-F-]{0,16}\d\w*|\d+"
+_COLOURS = r"\x1b\[[0-9;?]{0,40}[A-Za-z]"
+
+
+def as_seen(text: str) -> str:
+    """Without a terminal's colour codes, and with each accent joined to its letter."""
+    return normalize("NFC", re.sub(_COLOURS, "", text))
 
 
 def condensed(text: str) -> str:

@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from enum import IntEnum
 from functools import lru_cache
 from itertools import chain
+from unicodedata import normalize
 from zlib import crc32
 
 import Stemmer
@@ -42,8 +43,9 @@ stem = Stemmer.Stemmer("english", 0).stemWord
 
 def words_of(identifier: str) -> list[str]:
     """`getHTTPUser_2` gives get, http, user and 2."""
-    words = _ASCII_WORD.findall(identifier) if identifier.isascii() else re.findall(_ANY_WORD, identifier)
-    return [word.lower() for word in words]
+    if identifier.isascii():
+        return [word.lower() for word in _ASCII_WORD.findall(identifier)]
+    return [word.lower() for word in re.findall(_ANY_WORD, normalize("NFC", identifier))]
 
 
 def term_id(field: Field, term: str) -> int:
