@@ -95,11 +95,7 @@ class Evidence:
 
     @cached_property
     def file_lengths(self) -> Ints:
-        corpus = self.rows.corpus
-        lengths = self.rows.view.memoised(
-            "file lengths", lambda: np.add.reduceat(corpus.column("text_terms"), corpus.first_chunk)
-        )
-        return lengths[self.rows.file_numbers]
+        return self.rows.corpus.file_lengths[self.rows.file_numbers]
 
     @cached_property
     def file_name_lengths(self) -> Ints:

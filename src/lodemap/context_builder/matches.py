@@ -70,9 +70,9 @@ class Matches:
         term, chunk, frequency = (column[kept] for column in found)
         is_new_file = np.diff(term.astype(np.int64) * corpus.files + corpus.file_of[chunk], prepend=-1) != 0
         files = np.bincount(term[is_new_file], minlength=len(holders))
-        among_files = np.log1p((preferred[corpus.first_chunk].sum() + 1) / (files + 0.5))
-        length = int(corpus.column("text_terms") @ preferred.astype(np.int64))
-        density = (np.bincount(term, frequency, len(holders)) + 0.5) / (length + 1)
+        lengths = corpus.file_lengths[preferred[corpus.first_chunk]]
+        among_files = np.log1p((len(lengths) + 1) / (files + 0.5))
+        density = (np.bincount(term, frequency, len(holders)) + 0.5) / (lengths.sum() + 1)
         return np.sqrt(among_files * rarity_among_chunks(corpus, holders)), density
 
     def make_sense(self) -> bool:

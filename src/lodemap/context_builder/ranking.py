@@ -82,12 +82,10 @@ def rank(
         name: report + task.brevity * (question - report) for name, (report, question) in weights.items()
     }
     values = evidence.values
-    for name, signal in signals.SIGNALS.items():
-        values[name] = signal(evidence)
-    passages = Passages(evidence, _odds(values, blend))
-    values |= {name: read(passages) for name, read in reading.SIGNALS.items()}
+    signals.signal.run(evidence, values)
+    reading.signal.run(Passages(evidence, _odds(values, blend)), values)
     leaders = Leaders(evidence, _odds(values, blend))
-    values |= {name: spread(leaders) for name, spread in spreading.SIGNALS.items()}
+    spreading.signal.run(leaders, values)
     return Ranking(evidence, leaders, values, blend, rough)
 
 

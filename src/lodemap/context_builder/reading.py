@@ -1,13 +1,14 @@
 """The signals of the second round: they read the first round's leaders, and compare them with one another."""
 
 import re
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from functools import cached_property
 
 import numpy as np
 
 from lodemap.context_builder.evidence import Evidence
 from lodemap.context_builder.matches import Floats, saturated
+from lodemap.context_builder.rounds import Round
 from lodemap.context_builder.shortlist import mean_length
 from lodemap.index.terms import Field, TermIds, spaced, term_id
 
@@ -55,12 +56,7 @@ class Passages:
         return result
 
 
-SIGNALS: dict[str, Callable[[Passages], Floats]] = {}
-
-
-def signal(function: Callable[[Passages], Floats]) -> Callable[[Passages], Floats]:
-    SIGNALS[function.__name__] = function
-    return function
+signal = Round[Passages]()
 
 
 @signal

@@ -1,11 +1,10 @@
 """The signals of the first round. Each gives every candidate a value, mostly from 0 to 1."""
 
-from collections.abc import Callable
-
 import numpy as np
 
 from lodemap.context_builder.evidence import Evidence
 from lodemap.context_builder.matches import Floats, saturated
+from lodemap.context_builder.rounds import Round
 from lodemap.context_builder.shortlist import mean_length
 from lodemap.context_builder.standing import are_superseded, is_aside, is_unasked_record
 from lodemap.index.chunks import Kind, name_key
@@ -14,7 +13,7 @@ from lodemap.index.targets import split_qualified
 from lodemap.index.terms import Field
 from lodemap.workspace.kinds import Role
 
-SIGNALS: dict[str, Callable[[Evidence], Floats]] = {}
+signal = Round[Evidence]()
 _CHUNK_DOUBT, _FILE_DOUBT = 150, 1000
 """How many terms of its file's kind a chunk is given, and how many of the tree's kind a file."""
 _OTHER_PARTS, _LABEL_COUNT = 0.6, 3
@@ -30,11 +29,6 @@ _DISTANCE = {
     Role.VENDORED: 1,
 }
 """How far each role is from what a task is about, unless it says otherwise."""
-
-
-def signal(function: Callable[[Evidence], Floats]) -> Callable[[Evidence], Floats]:
-    SIGNALS[function.__name__] = function
-    return function
 
 
 @signal

@@ -1,7 +1,7 @@
 """The signals of the third round: odds spread from the leaders to what is linked with them."""
 
 from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from functools import cached_property
 from typing import NamedTuple
 
@@ -10,6 +10,7 @@ import numpy as np
 from lodemap.context_builder.evidence import Evidence
 from lodemap.context_builder.feedback import borrowed_words
 from lodemap.context_builder.matches import Floats
+from lodemap.context_builder.rounds import Round
 from lodemap.index.chunks import Kind
 from lodemap.index.graph.imports import imported_files
 from lodemap.index.graph.inheritance import bases, overridden, overrides
@@ -105,12 +106,7 @@ class Leaders:
                 yield Neighbour(*target, relation, seed, target in certain)
 
 
-SIGNALS: dict[str, Callable[[Leaders], Floats]] = {}
-
-
-def signal(function: Callable[[Leaders], Floats]) -> Callable[[Leaders], Floats]:
-    SIGNALS[function.__name__] = function
-    return function
+signal = Round[Leaders]()
 
 
 @signal

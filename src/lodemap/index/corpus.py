@@ -52,6 +52,11 @@ class Corpus:
         """For each chunk, its file's number."""
         return np.repeat(np.arange(self.files, dtype=np.int32), self.column("file_chunks"))
 
+    @cached_property
+    def file_lengths(self) -> Ints:
+        """For each file, how many terms its text has."""
+        return np.bincount(self.file_of, self.column("text_terms"), self.files).astype(np.int64)
+
     def file_number(self, file_id: int) -> int:
         return int(np.flatnonzero(self.column("file_ids") == file_id)[0])
 
