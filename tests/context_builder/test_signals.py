@@ -1,7 +1,10 @@
 """Of two files that match a task alike, one signal picks the right one. A tie would go to `a`."""
 
+import numpy as np
 import pytest
 
+from lodemap.context_builder import matches
+from lodemap.context_builder.task import read_task
 from tests.trees import write
 
 CASES = {
@@ -57,3 +60,18 @@ def test_the_signal_decides(root, repo, case):
     rivals = [hit.path for hit in repo.search(task, limit=0) if hit.path in ("a.py", "b.py")]
     assert rivals[0] == "b.py"
     assert "a.py" in rivals
+
+
+def test_a_word_too_common_to_read_does_not_pass_for_a_rare_one(root, repo, monkeypatch):
+    monkeypatch.setattr(matches, "_ALWAYS_READ", 20)
+    monkeypatch.setattr(matches, "_POSTINGS_READ", 0)
+    write(root, {f"m{n}.py": "def f(x):\n    return x.device\n" for n in range(40)})
+    write(root, {"a.py": "def device(x):\n    return x\n", "b.py": "def g(x):\n    return x.voucher\n"})
+
+    def read(view):
+        corpus = view.corpus()
+        return matches.Matches(corpus, read_task("device voucher"), np.ones(corpus.chunks, bool))
+
+    found = repo._read(read)
+    assert found.rarity[0] < found.rarity[1] / 3
+    assert found.usual_density[0] > 10 * found.usual_density[1]

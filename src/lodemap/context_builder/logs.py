@@ -12,12 +12,12 @@ _VARYING = r"\b[0-9a-fA-F-]{0,16}\d\w*|\d+"
 _COLOURS = r"\x1b\[[0-9;?]{0,40}[A-Za-z]"
 
 
-def as_seen(text: str) -> str:
-    """Without a terminal's colour codes, and with each accent joined to its letter."""
-    return normalize("NFC", re.sub(_COLOURS, "", text))
+def as_read(text: str) -> str:
+    """Condensed, without a terminal's colour codes, and with each accent joined to its letter."""
+    return normalize("NFC", _condensed(re.sub(_COLOURS, "", text).strip()))
 
 
-def condensed(text: str) -> str:
+def _condensed(text: str) -> str:
     """A long text without its repeats. If still too long: its start, the lines near trouble, its end."""
     if len(text) <= MAX_READ:
         return text

@@ -72,8 +72,13 @@ class Matches:
         files = np.bincount(term[is_new_file], minlength=len(holders))
         lengths = corpus.file_lengths[preferred[corpus.first_chunk]]
         among_files = np.log1p((len(lengths) + 1) / (files + 0.5))
+        among_chunks = rarity_among_chunks(corpus, holders)
         density = (np.bincount(term, frequency, len(holders)) + 0.5) / (lengths.sum() + 1)
-        return np.sqrt(among_files * rarity_among_chunks(corpus, holders)), density
+        # A term that was too common to read has no postings, and must not pass for a rare one.
+        is_unread = np.bincount(found.term, minlength=len(holders)) < holders
+        among_files[is_unread] = among_chunks[is_unread]
+        density[is_unread] = holders[is_unread] / max(1, corpus.file_lengths.sum())
+        return np.sqrt(among_files * among_chunks), density
 
     def make_sense(self) -> bool:
         """Whether the task is more than nonsense with a chance word in it.

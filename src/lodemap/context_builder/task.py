@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import pairwise
 
-from lodemap.context_builder.logs import as_seen, condensed
+from lodemap.context_builder.logs import as_read
 from lodemap.context_builder.wording import FILLER, Zones, split_zones, wanted_roles
 from lodemap.index.targets import split_qualified
 from lodemap.index.terms import stem, terms_of, terms_of_token, words_of
@@ -68,7 +68,7 @@ class Task:
 
 
 def read_task(text: str) -> Task:
-    text = condensed(as_seen(text).strip())
+    text = as_read(text)
     zones = split_zones(text)
     terms = _terms(zones, FILLER) or _terms(Zones(text, "", ""), frozenset())
     brevity = min(1.0, max(0.0, (_REPORT_TERMS - len(terms)) / (_REPORT_TERMS - _QUESTION_TERMS)))

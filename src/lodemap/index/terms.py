@@ -45,7 +45,9 @@ def words_of(identifier: str) -> list[str]:
     """`getHTTPUser_2` gives get, http, user and 2."""
     if identifier.isascii():
         return [word.lower() for word in _ASCII_WORD.findall(identifier)]
-    return [word.lower() for word in re.findall(_ANY_WORD, normalize("NFC", identifier))]
+    # Normalising takes quadratic time on a heap of accents; what is this long is no word anyway.
+    joined = normalize("NFC", identifier) if len(identifier) <= MAX_TOKEN_BYTES else identifier
+    return [word.lower() for word in re.findall(_ANY_WORD, joined)]
 
 
 def term_id(field: Field, term: str) -> int:
