@@ -8,12 +8,11 @@ from lodemap.context_builder.candidates import table
 from lodemap.context_builder.evidence import Evidence
 from lodemap.context_builder.matches import Floats, rarity_among_chunks, saturated
 from lodemap.context_builder.shortlist import mean_length
-from lodemap.index.terms import Field, TermIds, spaced, term_id
+from lodemap.index.terms import TEXT_IDS, Field, spaced, term_id
 
 _LEADERS, _LOOKED_UP, _KEPT = 10, 60, 30
 _MOST_HOLDERS = 3000
 """A word in more chunks than this says too little to be worth reading."""
-_TEXT = TermIds(Field.TEXT)
 
 
 def borrowed_words(evidence: Evidence, odds: Floats) -> Floats:
@@ -22,7 +21,7 @@ def borrowed_words(evidence: Evidence, odds: Floats) -> Floats:
     lengths = evidence.lengths / mean_length(rows.view)
     votes = Counter[int]()
     for row in np.argsort(-odds, kind="stable")[:_LEADERS].tolist():
-        counts = _TEXT.count(spaced(rows.text(row)))
+        counts = TEXT_IDS.count(spaced(rows.text(row)))
         shares = np.sqrt(odds[row]) * saturated(np.array([*counts.values()]), lengths[row])
         votes.update(dict(zip(counts, shares.tolist(), strict=True)))
     for word in evidence.task.terms:

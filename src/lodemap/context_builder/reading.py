@@ -10,13 +10,12 @@ from lodemap.context_builder.evidence import Evidence
 from lodemap.context_builder.matches import Floats, saturated
 from lodemap.context_builder.rounds import Round
 from lodemap.context_builder.shortlist import mean_length
-from lodemap.index.terms import Field, TermIds, spaced, term_id
+from lodemap.index.terms import TEXT_IDS, Field, spaced, term_id
 
 _READ_CHUNKS = 50
 _LETTERS = bytes(c if chr(c).isalpha() or c == ord("_") or c > 127 else 32 for c in range(256)).lower()
 _NOT_CODE = re.compile(r'''"""(?s:.*?)"""|/\*(?s:.*?)(?:\*/|\Z)|(?:#\s|//).*|"[^"\n]*"|'[^'\n]*\'''')
 _CONDITION = re.compile(r"\b(?:if|elif|while)\b.*")
-_TEXT = TermIds(Field.TEXT)
 
 
 class Passages:
@@ -43,7 +42,7 @@ class Passages:
         """BM25 of some part of each of `texts`."""
         counts = np.zeros((len(self.read), len(self.evidence.worth)))
         for row, text in enumerate(texts):
-            for term in filter(self._columns.__contains__, _TEXT.of(spaced(text))):
+            for term in filter(self._columns.__contains__, TEXT_IDS.of(spaced(text))):
                 counts[row, self._columns[term]] += 1
         lengths = self.evidence.lengths[self.read, None] / mean_length(self.rows.view)
         return self.evidence.scaled(self.extended(saturated(counts, lengths) @ self.evidence.worth, "words"))

@@ -7,11 +7,11 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from lodemap.index.cutting import SMALL_KINDS, doc_lines, pieces, runs
-from lodemap.index.terms import Field, TermIds, mention_id, spaced, term_id
+from lodemap.index.terms import TEXT_IDS, Field, TermIds, mention_id, spaced, term_id
 from lodemap.parsers.facts import Definition, Facts
 from lodemap.parsers.uses import FUNCTION_KINDS, ImportFact
 
-_TEXT, _NAME, _OWNER = TermIds(Field.TEXT), TermIds(Field.NAME), TermIds(Field.OWNER)
+_NAME, _OWNER = TermIds(Field.NAME), TermIds(Field.OWNER)
 
 
 class Kind(IntEnum):
@@ -78,7 +78,7 @@ def chunk_file(text: str, facts: Facts) -> Chunked:
         body = b" ".join(words[first - 1 : last])
         if chunks and body.isspace():
             continue
-        tally = _TEXT.count(body)
+        tally = TEXT_IDS.count(body)
         text_terms = tally.total()
         extra = [] if chunks else list(map(mention_id, facts.mentions))
         while symbols and symbols[-1][0] <= last:

@@ -111,6 +111,7 @@ class TermIds(dict[bytes, tuple[int, ...]]):
         return Counter(self.of(spaced_text))
 
 
+TEXT_IDS = TermIds(Field.TEXT)
 _FOLDER, _FILE_NAME = TermIds(Field.FOLDER), TermIds(Field.FILE_NAME)
 
 
