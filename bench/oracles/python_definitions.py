@@ -29,7 +29,7 @@ def main() -> None:
         try:
             text = path.read_text(encoding="utf-8-sig")
             theirs = set(from_ast(ast.parse(text)))
-        except (SyntaxError, UnicodeDecodeError):
+        except SyntaxError, UnicodeDecodeError:
             continue
         definitions = extract("python", text).definitions
         kinds = ("function", "method", "class")

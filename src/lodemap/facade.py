@@ -3,15 +3,13 @@
 Rooms are imported by the method that needs them, so that a quick command stays quick.
 """
 
-from __future__ import annotations
-
 import contextlib
 import dataclasses
 import os
 import threading
 import time
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
-from typing import TYPE_CHECKING, Literal, Self, TypeVar
+from typing import TYPE_CHECKING, Literal, Self
 
 from lodemap.errors import LodemapError, UsageError
 from lodemap.index.current import Index
@@ -41,7 +39,6 @@ if TYPE_CHECKING:
     from lodemap.index.live import Live
     from lodemap.index.semantic import EmbedderLike, Semantic, Similarity
 
-T = TypeVar("T")
 PathLike = str | os.PathLike[str]
 Several = PathLike | Iterable[PathLike]
 
@@ -358,7 +355,7 @@ class Lodemap:
             self._read(lambda view: getattr(references, kind)(view, find_target(view, target))), limit
         )
 
-    def _read(
+    def _read[T](
         self,
         question: Callable[[View], T],
         only: Collection[str] | None = None,
@@ -404,7 +401,7 @@ class Lodemap:
             self._vectors = self._vectors or Semantic(self._index, self._embedder)
             return self._vectors
 
-    def _rank(
+    def _rank[T](
         self, text: str, scope: Scope, semantic: bool, question: Callable[[View, Similarity | None], T]
     ) -> T:
         if not semantic or not text.strip():
@@ -453,5 +450,5 @@ def _since(started: float) -> float:
     return round(time.perf_counter() - started, 4)
 
 
-def _cut(items: Sequence[T], limit: int) -> Results[T]:
+def _cut[T](items: Sequence[T], limit: int) -> Results[T]:
     return Results(items[: _count(limit) or None], len(items), getattr(items, "note", ""))

@@ -2,13 +2,12 @@
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
-from typing import Literal, TypeVar
+from typing import Literal
 
-T = TypeVar("T")
 Confidence = Literal["resolved", "guess"]
 
 
-class Results(list[T]):
+class Results[T](list[T]):
     """A list that a limit may have cut. `total` is its length before that; `note` names any other gap."""
 
     def __init__(self, items: Iterable[T] = (), total: int | None = None, note: str = "") -> None:

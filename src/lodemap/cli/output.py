@@ -5,12 +5,10 @@ import dataclasses
 import os
 import sys
 from collections.abc import Callable, Iterable
-from typing import IO, Any, TypeVar
+from typing import IO, Any
 
 from lodemap.records import Results
 from lodemap.tools.render import PLAIN, Style
-
-T = TypeVar("T")
 
 
 class ReaderGoneError(Exception):
@@ -46,7 +44,7 @@ def print_json(value: object) -> None:
     write(json.dumps(value, default=_fields, indent=2 if is_terminal(sys.stdout) else None) + "\n")
 
 
-def print_list(
+def print_list[T](
     found: Results[T], rows: Callable[[Results[T], Style], Iterable[str]], *, as_json: bool, empty: str
 ) -> None:
     """What is missing from the list is said on stderr, so that JSON stays a plain list."""

@@ -1,7 +1,5 @@
 """A progress bar on stderr, for work that lasts long enough to need one."""
 
-from __future__ import annotations
-
 import time
 from typing import TYPE_CHECKING
 

@@ -1,7 +1,5 @@
 """The command that starts the MCP server."""
 
-from __future__ import annotations
-
 import os
 import signal
 import sys

@@ -1,7 +1,5 @@
 """A task in, a pack out."""
 
-from __future__ import annotations
-
 from typing import TYPE_CHECKING
 
 from lodemap.context_builder.draft import Draft

@@ -48,7 +48,8 @@ class Candidates:
     def symbol(self) -> Ints:
         """For each row, a number that the parts of one definition share."""
         own = np.where(self.ordinal >= 0, self.ordinal, -1 - np.arange(len(self)))
-        return np.unique((self.file.astype(np.int64) << 33) + own, return_inverse=True)[1]
+        numbers: Ints = np.unique((self.file.astype(np.int64) << 33) + own, return_inverse=True)[1]
+        return numbers
 
     def path(self, row: int) -> str:
         return self.files[int(self.file[row])].path

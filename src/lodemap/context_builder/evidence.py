@@ -1,7 +1,5 @@
 """What the signals are computed from: how often each term of the task stands in each candidate."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from typing import TYPE_CHECKING

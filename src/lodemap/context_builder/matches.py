@@ -77,7 +77,7 @@ class Matches:
         # A term that was too common to read has no postings, and must not pass for a rare one.
         is_unread = np.bincount(found.term, minlength=len(holders)) < holders
         among_files[is_unread] = among_chunks[is_unread]
-        density[is_unread] = holders[is_unread] / max(1, corpus.file_lengths.sum())
+        density[is_unread] = holders[is_unread] / max(1, int(corpus.file_lengths.sum()))
         return np.sqrt(among_files * among_chunks), density
 
     def make_sense(self) -> bool:

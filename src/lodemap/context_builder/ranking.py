@@ -1,7 +1,5 @@
 """Ranking: a rough pass over all chunks, then a weighted sum of named signals over the shortlist."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property

@@ -1,14 +1,11 @@
 """A round of ranking: named signals that all read the same kind of input."""
 
 from collections.abc import Callable
-from typing import Generic, TypeVar
 
 from lodemap.context_builder.matches import Floats
 
-T = TypeVar("T")
 
-
-class Round(Generic[T]):
+class Round[T]:
     """As a decorator, it adds a function under its name."""
 
     def __init__(self) -> None:

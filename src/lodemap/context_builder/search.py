@@ -1,7 +1,5 @@
 """The ranking behind a pack, as a list."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 

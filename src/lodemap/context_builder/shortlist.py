@@ -90,7 +90,8 @@ def best_chunks(view: View, scores: Floats, count: int) -> Ints:
     if len(chunks) > count:
         chunks = chunks[scores[chunks] >= np.partition(scores[chunks], -count)[-count]]
     chunks = in_path_order(view, chunks)
-    return chunks[np.argsort(-scores[chunks], kind="stable")[:count]]
+    order: Ints = np.argsort(-scores[chunks], kind="stable")
+    return chunks[order[:count]]
 
 
 def in_path_order(view: View, chunks: Ints) -> Ints:

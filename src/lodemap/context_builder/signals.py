@@ -263,5 +263,5 @@ def role(e: Evidence) -> Floats:
     values -= np.maximum(values, 0) * np.minimum(1, e.task.brevity * relief * beyond_source)
     named = [place.path for place in e.places if e.task.brevity and place.certainty == 1]
     for file in {e.rows.position.get(path) for path in e.focus + named} - {None}:
-        values[file] = min(values[file], 0)
+        values[file] = np.minimum(values[file], 0)
     return values[e.rows.file]

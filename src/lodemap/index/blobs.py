@@ -2,32 +2,34 @@
 
 import marshal
 import threading
+from compression import zstd
 from typing import Any
 
-import zstandard
+_OPTIONS: dict[int, int] = {zstd.CompressionParameter.checksum_flag: True}
 
 
 class DamagedError(Exception):
     """Stored data is not what was written."""
 
 
-class _Codecs(threading.local):
+class _PerThread(threading.local):
+    """A compressor is slow to set up, so each thread reuses one."""
+
     def __init__(self) -> None:
-        self.compressor = zstandard.ZstdCompressor(level=3, write_checksum=True)
-        self.decompressor = zstandard.ZstdDecompressor()
+        self.compressor = zstd.ZstdCompressor(options=_OPTIONS)
 
 
-_codecs = _Codecs()
+_per_thread = _PerThread()
 
 
 def compress(data: bytes) -> bytes:
-    return _codecs.compressor.compress(data)
+    return _per_thread.compressor.compress(data, zstd.ZstdCompressor.FLUSH_FRAME)
 
 
 def decompress(blob: bytes) -> bytes:
     try:
-        return _codecs.decompressor.decompress(blob)
-    except (zstandard.ZstdError, TypeError, MemoryError) as error:
+        return zstd.decompress(blob)
+    except (zstd.ZstdError, TypeError, MemoryError) as error:
         raise DamagedError(str(error)) from error
 
 

@@ -1,14 +1,12 @@
 """Keep one root's index current, and lend out snapshots of it."""
 
-from __future__ import annotations
-
 import contextlib
 import os
 import sys
 import threading
 from collections.abc import Callable, Collection, Iterator
 from pathlib import Path
-from typing import TYPE_CHECKING, TypeVar
+from typing import TYPE_CHECKING
 
 from lodemap.errors import StorageError
 from lodemap.index.database import STORAGE_FAULTS, Database, is_about_cache, is_busy, is_damage
@@ -22,7 +20,6 @@ if TYPE_CHECKING:
     from lodemap.index.update import Updater
     from lodemap.workspace.watch import Watcher
 
-T = TypeVar("T")
 _ATTEMPTS = 4
 # These decide which files the user's settings and global excludes are read from.
 _VARIABLES = ("HOME", "XDG_CONFIG_HOME", "GIT_CONFIG_GLOBAL", "LODEMAP_CONFIG")
@@ -61,7 +58,9 @@ class Index:
         finally:
             self._lock.release()
 
-    def read(self, question: Callable[[View], T], job: Oversight, only: Collection[str] | None = None) -> T:
+    def read[T](
+        self, question: Callable[[View], T], job: Oversight, only: Collection[str] | None = None
+    ) -> T:
         """Answer from a snapshot that holds every write made so far or, with `only`, those to some paths."""
         with self.turn(job):
             attempts = _ATTEMPTS
@@ -100,7 +99,7 @@ class Index:
             self._view = View(self.root, self._database.db, self._why_absent)
             self._must_sweep, self._followed_layout = True, None
 
-    def _answer(self, question: Callable[[View], T]) -> T:
+    def _answer[T](self, question: Callable[[View], T]) -> T:
         assert self._view is not None
         db = self._database.db
         db.execute("BEGIN")

@@ -1,7 +1,5 @@
 """Bring the index in line with the disk, inside one transaction."""
 
-from __future__ import annotations
-
 import contextlib
 import functools
 import hashlib

@@ -1,13 +1,11 @@
 """One consistent snapshot of the index: everything that answers a question reads through it."""
 
-from __future__ import annotations
-
 import sqlite3
 from bisect import bisect_right
 from collections import OrderedDict
 from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from lodemap.index.blobs import DamagedError, decompress, unpack
 from lodemap.index.store import FILE_COLUMNS, ORDINAL_BITS
@@ -21,7 +19,6 @@ if TYPE_CHECKING:
     from lodemap.index.corpus import Corpus
     from lodemap.index.segments import StoredSegment
 
-T = TypeVar("T")
 _ROLES = tuple(Role)
 _CACHE_BYTES = 20_000_000
 """Of stored, compressed data; decoded, it takes about ten times as much."""
@@ -59,13 +56,13 @@ class View:
         if version != self.version:
             self.version, self.memo, self._by_path = version, {}, {}
 
-    def memoised(self, key: Any, make: Callable[[], T]) -> T:
+    def memoised[T](self, key: Any, make: Callable[[], T]) -> T:
         if key not in self.memo:
             self.memo[key] = make()
         value: T = self.memo[key]
         return value
 
-    def kept(self, path: str, what: str, make: Callable[[FileInfo], tuple[T, int]]) -> T:
+    def kept[T](self, path: str, what: str, make: Callable[[FileInfo], tuple[T, int]]) -> T:
         """Something that depends on one file alone, and so outlives other edits. `make` weighs it too."""
         if (info := self.file(path)) is None:
             raise KeyError(path)
@@ -208,7 +205,7 @@ class View:
         blob: bytes = row[0]
         return blob
 
-    def _content(self, path: str, column: str, form: str, decode: Callable[[bytes], T]) -> T:
+    def _content[T](self, path: str, column: str, form: str, decode: Callable[[bytes], T]) -> T:
         def load(info: FileInfo) -> tuple[T, int]:
             return decode(blob := self._blob(info.id, column)), len(blob)
 

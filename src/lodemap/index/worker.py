@@ -65,5 +65,5 @@ def main() -> None:
 if __name__ == "__main__":
     try:
         main()
-    except (EOFError, BrokenPipeError):
+    except EOFError, BrokenPipeError:
         os._exit(0)

@@ -103,7 +103,7 @@ class Worker:
             send(requests, [(job.data, job.language, job.encoding, parser_fault) for job in batch])
             for _ in batch:
                 answers.append(receive(replies))
-        except (EOFError, OSError):
+        except EOFError, OSError:
             status = self._process.wait()
             if self._dismissed or (not self._is_ready and status > 0):
                 command = f"{sys.executable} -m lodemap.index.worker"

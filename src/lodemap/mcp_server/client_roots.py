@@ -49,7 +49,7 @@ async def _ask(ctx: ServerRequestContext) -> list[str]:
         answer = await ctx.session.send_request(
             types.ListRootsRequest(), types.ListRootsResult, _ANSWER_SECONDS
         )
-    except (MCPError, ValidationError):
+    except MCPError, ValidationError:
         return []
     return _folders(answer.roots)
 

@@ -26,7 +26,5 @@ def serve_stdio(service: Service) -> None:
 
     for number in (signal.SIGINT, signal.SIGTERM):
         signal.signal(number, stop)
-    try:
+    with contextlib.suppress(BrokenPipeError):  # The client left without waiting for its answers.
         asyncio.run(serve())
-    except* BrokenPipeError:
-        pass  # The client left without waiting for its answers.

@@ -2,14 +2,13 @@
 
 import os
 from collections.abc import Callable, Sequence
-from typing import Annotated, Literal, TypeVar
+from typing import Annotated, Literal
 
 from lodemap.facade import Lodemap
 from lodemap.records import Results
 from lodemap.tools import render
 from lodemap.tools.paging import LIST_BYTES, PACK_BYTES, PACK_TOKENS, SOURCE_BYTES, Share, fitting, page
 
-T = TypeVar("T")
 Names = Sequence[str]
 Paths = Annotated[Names, "Only these files, folders or globs"]
 Target = Annotated[str, "name, Class.method, path:name, path:line or path"]
@@ -192,7 +191,7 @@ def overview(
     return "\n".join(shown if len(shown) == len(rows) else [*shown, "[cut: ask about a part, with paths]"])
 
 
-def _listed(
+def _listed[T](
     found: Results[T], rows: Callable[[list[T]], list[str]], offset: int, share: Share, empty: str
 ) -> str:
     part = rows(found[offset : offset + _MOST_ROWS])

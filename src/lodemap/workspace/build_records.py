@@ -16,6 +16,6 @@ def read_build_records(root: Path) -> dict[str, str]:
         try:
             if (real := (root / path).resolve()).is_relative_to(root):
                 records[path] = decode(read_file(real, MAX_RECORD_BYTES))
-        except (OSError, RuntimeError):
+        except OSError, RuntimeError:
             continue
     return records

@@ -54,7 +54,7 @@ class Globs:
         matches = self._set.Match(path.encode(errors="replace")) if self._rules else None
         return self._rules[max(matches)] if matches else None
 
-    def without(self, *patterns: str) -> "Globs":
+    def without(self, *patterns: str) -> Globs:
         kept = [rule.pattern for rule in self._rules if rule.pattern not in patterns]
         return Globs(kept, self.source, ignore_case=self._ignore_case)
 

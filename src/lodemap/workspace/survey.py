@@ -1,7 +1,5 @@
 """Look again at the paths that may have changed, and report how the disk differs from what is known."""
 
-from __future__ import annotations
-
 import os
 import stat
 from collections.abc import Callable, Iterable

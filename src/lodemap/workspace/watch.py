@@ -68,7 +68,7 @@ class PortableWatcher(Watcher):
         )
         try:
             next(events, None)
-        except (OSError, RuntimeError):
+        except OSError, RuntimeError:
             self.mode = self._polling_mode
             super().wait()
         finally:

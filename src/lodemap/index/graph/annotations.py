@@ -26,7 +26,7 @@ _SELF_TYPES = ("Self", "this", "self", "static")
 
 
 class Annotations:
-    def __init__(self, resolver: "Resolver") -> None:
+    def __init__(self, resolver: Resolver) -> None:
         self._resolver = resolver
 
     def returns_self(self, function: SymbolId) -> bool:

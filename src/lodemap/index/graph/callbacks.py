@@ -19,7 +19,7 @@ _REACH = 400
 
 
 class Callbacks:
-    def __init__(self, resolver: "Resolver") -> None:
+    def __init__(self, resolver: Resolver) -> None:
         self._resolver = resolver
 
     def parameter(self, unit: Unit, row: int) -> Value | None:

@@ -14,7 +14,7 @@ if TYPE_CHECKING:
 
 
 class Exports:
-    def __init__(self, resolver: "Resolver") -> None:
+    def __init__(self, resolver: Resolver) -> None:
         self.memo = resolver.memo
         self._resolver = resolver
 

@@ -13,7 +13,7 @@ if TYPE_CHECKING:
 
 
 class Extensions:
-    def __init__(self, resolver: "Resolver") -> None:
+    def __init__(self, resolver: Resolver) -> None:
         self.memo = resolver.memo
         self._resolver = resolver
 

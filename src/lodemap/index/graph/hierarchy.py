@@ -32,7 +32,7 @@ _MAX_ANCESTORS = 50
 
 
 class Hierarchy:
-    def __init__(self, resolver: "Resolver") -> None:
+    def __init__(self, resolver: Resolver) -> None:
         self.memo = resolver.memo
         self._resolver = resolver
 

@@ -25,7 +25,7 @@ if TYPE_CHECKING:
 
 
 class Inference:
-    def __init__(self, resolver: "Resolver") -> None:
+    def __init__(self, resolver: Resolver) -> None:
         self.memo = resolver.memo
         self._resolver = resolver
 

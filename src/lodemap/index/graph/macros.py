@@ -11,7 +11,7 @@ if TYPE_CHECKING:
     from lodemap.index.graph.resolver import Resolver
 
 
-def macros_called(resolver: "Resolver", unit: Unit, site: Site) -> list[SymbolId]:
+def macros_called(resolver: Resolver, unit: Unit, site: Site) -> list[SymbolId]:
     """Those of the file, else the nearest in the crate that the path or an import names, or in its own."""
     macros = [each for each in resolver.defined(site.name) if resolver.definition(each).kind == "macro"]
     if not site.receiver and (own := [each for each in macros if each.path == unit.path]):

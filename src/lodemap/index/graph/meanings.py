@@ -1,7 +1,7 @@
 """What a name can stand for, and what an expression can hold."""
 
 from dataclasses import dataclass, field
-from typing import NamedTuple, TypeAlias
+from typing import NamedTuple
 
 from lodemap.parsers.modules import Module
 
@@ -33,7 +33,7 @@ class Namespace:
 class Outside:
     """Known not to be in the tree. A container keeps the types of what it holds."""
 
-    parts: tuple["Value | None", ...] = ()
+    parts: tuple[Value | None, ...] = ()
     is_tuple: bool = False
     name: str = field(default="", compare=False)
     """The last part of the name of its type, if that is known; `[]` for an array."""
@@ -44,15 +44,15 @@ class Applied:
     """A generic type of the tree with its type arguments."""
 
     symbol: SymbolId
-    arguments: tuple["Value | None", ...]
+    arguments: tuple[Value | None, ...]
 
 
 @dataclass(frozen=True, slots=True)
 class Signature:
     """A function known only by its type."""
 
-    parameters: tuple["Value | None", ...]
-    result: "Value | None"
+    parameters: tuple[Value | None, ...]
+    result: Value | None
 
 
 @dataclass(frozen=True, slots=True)
@@ -66,12 +66,12 @@ class Above:
 class Either:
     """A union or an intersection: a member may come from any of the choices."""
 
-    choices: tuple["Value", ...]
+    choices: tuple[Value, ...]
 
 
-Value: TypeAlias = SymbolId | Module | Namespace | Outside | Applied | Signature | Above | Either
-Meaning: TypeAlias = SymbolId | Variable | Module | Namespace | Outside
-Meanings: TypeAlias = tuple[Meaning, ...]
+type Value = SymbolId | Module | Namespace | Outside | Applied | Signature | Above | Either
+type Meaning = SymbolId | Variable | Module | Namespace | Outside
+type Meanings = tuple[Meaning, ...]
 """All that a name is bound to in the scope that wins, best first. Empty when nothing is known."""
 
 OUTSIDE = Outside()

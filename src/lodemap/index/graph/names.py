@@ -20,7 +20,7 @@ _MAX_REBINDINGS = 8
 
 
 class Names:
-    def __init__(self, resolver: "Resolver") -> None:
+    def __init__(self, resolver: Resolver) -> None:
         self.memo = resolver.memo
         self._resolver = resolver
         self._imports: dict[Unit, dict[str, dict[Scope, list[ImportFact]]]] = {}

@@ -14,7 +14,7 @@ if TYPE_CHECKING:
 
 
 class Namespaces:
-    def __init__(self, resolver: "Resolver") -> None:
+    def __init__(self, resolver: Resolver) -> None:
         self._resolver = resolver
         self._full_names: dict[tuple[str, str], dict[str, list[SymbolId]]] = {}
 

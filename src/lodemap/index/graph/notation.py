@@ -70,7 +70,7 @@ class Shape(Enum):
 class TypeText(NamedTuple):
     shape: Shape
     names: tuple[str, ...] = ()
-    parts: tuple["TypeText | None", ...] = ()
+    parts: tuple[TypeText | None, ...] = ()
 
 
 def is_nothing(text: str) -> bool:

@@ -57,7 +57,7 @@ class Parameters(NamedTuple):
 
 
 class Overloads:
-    def __init__(self, resolver: "Resolver") -> None:
+    def __init__(self, resolver: Resolver) -> None:
         self.memo = resolver.memo
         self._resolver = resolver
 

@@ -2,12 +2,9 @@
 
 from collections.abc import Callable, Hashable
 from functools import wraps
-from typing import Any, Concatenate, ParamSpec, Protocol, TypeVar, cast
+from typing import Any, Concatenate, Protocol, cast
 
 MAX_DEPTH = 40
-
-P = ParamSpec("P")
-R = TypeVar("R")
 
 
 class Memo:
@@ -20,7 +17,7 @@ class Memo:
         self._deepest = 0
         self._cuts = 0
 
-    def get(self, key: Hashable, fallback: R, compute: Callable[..., R], *arguments: Any) -> R:
+    def get[R](self, key: Hashable, fallback: R, compute: Callable[..., R], *arguments: Any) -> R:
         settled = self._settled.get(key)
         if settled and self._depth + settled[1] <= MAX_DEPTH:
             self._deepest = max(self._deepest, self._depth + settled[1])
@@ -48,10 +45,9 @@ class _HasMemo(Protocol):
     memo: Memo
 
 
-S = TypeVar("S", bound=_HasMemo)
-
-
-def recursive(fallback: Any) -> Callable[[Callable[Concatenate[S, P], R]], Callable[Concatenate[S, P], R]]:
+def recursive[S: _HasMemo, **P, R](
+    fallback: Any,
+) -> Callable[[Callable[Concatenate[S, P], R]], Callable[Concatenate[S, P], R]]:
     """Memoise a method by its positional arguments. A call that meets itself gets `fallback`."""
 
     def decorate(method: Callable[Concatenate[S, P], R]) -> Callable[Concatenate[S, P], R]:

@@ -33,14 +33,14 @@ if TYPE_CHECKING:
 _ARGUMENTS = re.compile(r"\s*(?:<[^()]*>)?\(")
 
 
-def resolver_of(view: "View") -> "Resolver":
+def resolver_of(view: View) -> Resolver:
     if Resolver not in view.memo:
         view.memo[Resolver] = Resolver(view)
     resolver: Resolver = view.memo[Resolver]
     return resolver
 
 
-def rules_of(view: "View", language: str) -> ModuleRules:
+def rules_of(view: View, language: str) -> ModuleRules:
     """The module rules of a language. Languages that name one folder share an instance."""
     folder = declarations()[language].rules
     if (ModuleRules, folder) not in view.memo:
@@ -51,7 +51,7 @@ def rules_of(view: "View", language: str) -> ModuleRules:
 
 
 class Resolver:
-    def __init__(self, view: "View") -> None:
+    def __init__(self, view: View) -> None:
         self.view = view
         self.memo = Memo()
         self.names = Names(self)

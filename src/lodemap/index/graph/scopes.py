@@ -34,15 +34,15 @@ class Scope:
     """The definition that it is, if any."""
     owner: tuple[int, int] | None = None
     """Where the type is named that this definition or extension block is attached to."""
-    parent: "Scope | None" = None
+    parent: Scope | None = None
 
-    def outwards(self) -> Iterator["Scope"]:
+    def outwards(self) -> Iterator[Scope]:
         scope: Scope | None = self
         while scope:
             yield scope
             scope = scope.parent
 
-    def binder(self) -> "Scope":
+    def binder(self) -> Scope:
         """The scope that holds the names that are bound here."""
         scope = self
         while scope.nature is Nature.VALUE and scope.parent:

@@ -18,7 +18,7 @@ _MAX_EXPRESSION = 20_000
 
 
 class StoredFile:
-    def __init__(self, view: "View", path: str, language: str) -> None:
+    def __init__(self, view: View, path: str, language: str) -> None:
         self.path = path
         self.definitions = view.definitions(path)
         self._view = view

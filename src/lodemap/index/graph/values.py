@@ -25,7 +25,7 @@ _MAX_RESULTS = 6
 
 
 class Values:
-    def __init__(self, resolver: "Resolver") -> None:
+    def __init__(self, resolver: Resolver) -> None:
         self.memo = resolver.memo
         self._resolver = resolver
 

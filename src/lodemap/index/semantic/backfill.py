@@ -3,7 +3,6 @@
 import contextlib
 import functools
 from collections.abc import Callable, Iterator
-from typing import TypeVar
 
 import numpy as np
 
@@ -17,7 +16,6 @@ from lodemap.index.semantic.vault import Vault, key_of
 from lodemap.index.stored import FileInfo
 from lodemap.index.view import View
 
-T = TypeVar("T")
 _CHUNKS_AT_ONCE = 192
 _MOST_ROUNDS = 500
 
@@ -49,7 +47,7 @@ class Backfill:
             raise
         self.trouble = ""
 
-    def _read(self, question: Callable[[View], T], job: Oversight) -> T:
+    def _read[T](self, question: Callable[[View], T], job: Oversight) -> T:
         """Without a look at the disk: whoever asks a question brings the index up to date."""
         with self._index.turn(job):
             job.check()

@@ -5,15 +5,14 @@ import threading
 import time
 import weakref
 from collections.abc import Callable
-from typing import Any, Generic, TypeVar
+from typing import Any
 
 from lodemap.index.oversight import Oversight
 
-T = TypeVar("T")
 _PARTING_SECONDS = 1.0
 
 
-class Errand(Generic[T]):
+class Errand[T]:
     """A daemon thread, since an embedder that hangs must not keep the process from ending."""
 
     _value: T

@@ -1,10 +1,8 @@
 """What an embedder is."""
 
-from __future__ import annotations
-
 import importlib
 from collections.abc import Callable
-from typing import TYPE_CHECKING, Protocol, TypeAlias
+from typing import TYPE_CHECKING, Protocol
 
 from lodemap.errors import EmbedderError
 
@@ -25,7 +23,7 @@ class Embedder(Protocol):
         """One vector for each text, in order, all of one length."""
 
 
-EmbedderLike: TypeAlias = Embedder | Callable[[list[str]], "ArrayLike"] | str
+type EmbedderLike = Embedder | Callable[[list[str]], "ArrayLike"] | str
 """An embedder, a function that does as `Embedder.embed` does, or a name such as `ollama:all-minilm`."""
 
 

@@ -24,7 +24,7 @@ class Identity(NamedTuple):
     name: str
     probes: Vectors
 
-    def matches(self, other: "Identity") -> bool:
+    def matches(self, other: Identity) -> bool:
         return (
             self.name == other.name
             and self.probes.shape == other.probes.shape
@@ -59,7 +59,7 @@ def _alike(these: Vectors, those: Vectors) -> Any:
 def _unchanged(before: Any, after: Any) -> Any:
     """What a call changes, such as a counter or a log, is no part of the model."""
     if isinstance(before, list) and isinstance(after, list) and len(before) == len(after):
-        return list(map(_unchanged, before, after))
+        return list(map(_unchanged, before, after, strict=False))
     return before if before == after else None
 
 

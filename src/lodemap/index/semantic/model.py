@@ -5,7 +5,7 @@ import random
 import threading
 import time
 from collections.abc import Callable
-from typing import Any, TypeVar
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -15,7 +15,6 @@ from lodemap.index.oversight import Oversight
 from lodemap.index.semantic.embedder import PassingError
 from lodemap.workspace.masking import mask
 
-T = TypeVar("T")
 Vectors = NDArray[np.float32]
 
 PATIENCE_SECONDS = 150.0
@@ -55,7 +54,7 @@ class Model:
             raise EmbedderError(f"the embedder raised {type(error).__name__}: {one_line(error)}") from error
 
 
-def retrying(work: Callable[[], T], patience: float, job: Oversight) -> T:
+def retrying[T](work: Callable[[], T], patience: float, job: Oversight) -> T:
     """Try again after a passing failure, for as long as the pauses fit in `patience` seconds."""
     retries = 0
     while True:
@@ -80,7 +79,7 @@ def one_line(foreign: object) -> str:
 def _unit_vectors(answer: Any, count: int) -> Vectors:
     try:
         vectors = np.asarray(answer, np.float64)
-    except (TypeError, ValueError):
+    except TypeError, ValueError:
         raise EmbedderError("the embedder must return lists of numbers, all of one length") from None
     if vectors.ndim != 2 or len(vectors) != count or not vectors.size:
         raise EmbedderError(

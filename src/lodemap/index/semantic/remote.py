@@ -87,7 +87,7 @@ class HttpEmbedder:
         return self._request([self._query_prefix + text])[0]
 
     @functools.cached_property
-    def _client(self) -> "httpx2.Client":
+    def _client(self) -> httpx2.Client:
         """It follows no redirect, so neither key nor code can be led to another host."""
         import weakref
 
@@ -118,7 +118,7 @@ class HttpEmbedder:
             # Gemini leaves out an index of 0.
             items = sorted(reply.json()["data"], key=lambda item: item.get("index") or 0)
             return [item["embedding"] for item in items]
-        except (ValueError, LookupError, TypeError, AttributeError):
+        except ValueError, LookupError, TypeError, AttributeError:
             raise EmbedderError(f"{self._origin} did not answer with embeddings; check the url") from None
 
     def _key(self) -> str:
@@ -129,7 +129,7 @@ class HttpEmbedder:
             raise EmbedderError(f"{self._key_env} holds characters that no key has")
         return key
 
-    def _refusal(self, reply: "httpx2.Response", key: str) -> EmbedderError:
+    def _refusal(self, reply: httpx2.Response, key: str) -> EmbedderError:
         status, said = reply.status_code, f"{self._origin} answered {reply.status_code}"
         if status in (401, 403):
             return EmbedderError(
@@ -163,16 +163,16 @@ def _endpoint_of(url: str) -> str:
     return parts._replace(path=f"{path}/embeddings").geturl()
 
 
-def _reason_in(reply: "httpx2.Response") -> str:
+def _reason_in(reply: httpx2.Response) -> str:
     try:
         body: Any = reply.json()
         error = (body[0] if isinstance(body, list) else body)["error"]  # Gemini wraps it in a list.
         return str(error["message"] if isinstance(error, dict) else error)
-    except (ValueError, LookupError, TypeError):
+    except ValueError, LookupError, TypeError:
         return reply.text or reply.reason_phrase
 
 
-def _delay_in(reply: "httpx2.Response") -> float:
+def _delay_in(reply: httpx2.Response) -> float:
     """The pause that a server asks for: in `Retry-After` or, from Gemini, in the body."""
     number = r"(\d+(?:\.\d+)?)"
     asked = re.fullmatch(number, reply.headers.get("retry-after", ""))

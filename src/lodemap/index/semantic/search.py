@@ -1,11 +1,9 @@
 """Answer a question by meaning with the vectors that there are, while the rest are made behind it."""
 
-from __future__ import annotations
-
 import threading
 import time
 from collections.abc import Callable
-from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
@@ -27,7 +25,6 @@ if TYPE_CHECKING:
     from lodemap.index.view import View
     from lodemap.workspace.scope import Scope
 
-T = TypeVar("T")
 NEAREST = 500
 ANSWER_SECONDS = 20.0
 """How long a question waits for its own vector, the loading of a model included."""
@@ -157,7 +154,7 @@ class Semantic:
                 self._run = self._start(backfill.run)
             return self._run
 
-    def _start(self, work: Callable[[Oversight], T]) -> Errand[T]:
+    def _start[T](self, work: Callable[[Oversight], T]) -> Errand[T]:
         with self._starting:
             Oversight(None, self._closed).check()
             errand = Errand(work)
@@ -165,7 +162,7 @@ class Semantic:
             return errand
 
 
-def _see_through(errand: Errand[T], tick: Callable[[], None]) -> None:
+def _see_through[T](errand: Errand[T], tick: Callable[[], None]) -> None:
     """Wait to the end; if the wait is cancelled or interrupted, so is the work."""
     try:
         errand.wait(tick)

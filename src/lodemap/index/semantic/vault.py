@@ -31,7 +31,7 @@ def key_of(text: str) -> bytes:
     return hashlib.sha256(text.encode()).digest()[:16]
 
 
-def open_vault(identity: Identity, job: Oversight) -> "Vault":
+def open_vault(identity: Identity, job: Oversight) -> Vault:
     """The vault that holds this model's vectors, or a new one."""
     stem = key_of(identity.name).hex()[:12] + "-"
     names = [folder.name for folder in (cache_folder() / "embeddings").glob(f"{stem}*")]
@@ -151,7 +151,7 @@ def _decoded(blobs: list[bytes], dimensions: int, each: int = 1) -> Vectors:
     """A stored vector has length 1 or 0, which serves as its checksum."""
     try:
         numbers = np.frombuffer(b"".join(blobs), _NUMBER).reshape(len(blobs) * each, dimensions)
-    except (TypeError, ValueError):
+    except TypeError, ValueError:
         raise DamagedError("a vector has the wrong size") from None
     vectors = numbers.astype(np.float32)
     squares = np.einsum("ij,ij->i", vectors, vectors)

@@ -66,7 +66,7 @@ class CompileCommands:
 def _entries(text: str) -> list[dict[str, Any]]:
     try:
         entries = json.loads(text)
-    except (ValueError, RecursionError):
+    except ValueError, RecursionError:
         return []
     return [
         entry

@@ -15,12 +15,12 @@ def read_object(tree: FileTree, path: str) -> dict[str, Any]:
     text = tree.text(path) if tree.has(path) else "{}"
     try:
         return as_object(json.loads(text))
-    except (ValueError, RecursionError):
+    except ValueError, RecursionError:
         import json5
 
         try:
             return as_object(json5.loads(text[:_MAX_COMMENTED_LENGTH]))
-        except (ValueError, RecursionError):
+        except ValueError, RecursionError:
             return {}
 
 

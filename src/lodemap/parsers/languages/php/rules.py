@@ -57,7 +57,7 @@ class Rules(ModuleRules):
     def _psr4(self, manifest: str) -> Iterator[Mapping]:
         try:
             content = json.loads(self.tree.text(manifest))
-        except (ValueError, RecursionError):
+        except ValueError, RecursionError:
             return
         for section in ("autoload", "autoload-dev"):
             for prefix, folders in _table(_table(content, section), "psr-4").items():

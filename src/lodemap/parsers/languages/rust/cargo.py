@@ -69,7 +69,7 @@ class Cargo:
         path = join(folder, "Cargo.toml")
         try:
             return tomllib.loads(self._tree.text(path)) if self._tree.has(path) else {}
-        except (tomllib.TOMLDecodeError, RecursionError):
+        except tomllib.TOMLDecodeError, RecursionError:
             # Half edited, it still marks a package with the usual layout.
             return {"package": {"name": posixpath.basename(folder), "edition": "2021"}}
 
