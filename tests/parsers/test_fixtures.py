@@ -1,8 +1,6 @@
 """Each file in `fixtures/languages` is a sample of a language; `NAME.outline` beside it lists its symbols."""
 
 import random
-import subprocess
-import sys
 from pathlib import Path
 
 import pytest
@@ -71,20 +69,3 @@ def test_a_damaged_sample_still_has_a_sound_outline(name):
             assert each.parent < ordinal, text
             assert 1 <= each.doc_line <= each.start_line <= each.name_line <= each.end_line, text
             assert each.end_line <= text.count("\n") + 1, text
-
-
-def test_without_the_extra_its_languages_are_searchable_as_text(root, tmp_path, monkeypatch):
-    package = "tree_sitter_language_pack"
-    names = [name for name in SAMPLES if package in declarations()[LANGUAGES[name]].grammar]
-    write(root, {name: SAMPLES[name] for name in names})
-    # The workers are processes of their own, so the package is hidden from each as it starts.
-    write(tmp_path, {"site/sitecustomize.py": f"import sys; sys.modules[{package!r}] = None"})
-    monkeypatch.setenv("PYTHONPATH", str(tmp_path / "site"))
-    script = (
-        "import lodemap, sys; repo = lodemap.Lodemap(sys.argv[1]); status = repo.status();"
-        "hits = repo.search('Gr\\xf6\\xdfe');"
-        "print(status.symbols, len(status.skipped), *sorted(hit.path for hit in hits))"
-    )
-    output = subprocess.run([sys.executable, "-c", script, root], capture_output=True, text=True, check=True)
-    assert len(names) == 5
-    assert output.stdout.split() == ["0", "0", *names]

@@ -4,7 +4,7 @@ LANGUAGES = (
     Language(
         "dart",
         extensions=(".dart",),
-        grammar=("tree_sitter_language_pack", "get_language", "dart"),
+        grammar=("tree_sitter_dart", "language"),
         queries=("dart/dart.scm",),
     ),
 )

@@ -4,7 +4,7 @@ LANGUAGES = (
     Language(
         "elixir",
         extensions=(".ex", ".exs"),
-        grammar=("tree_sitter_language_pack", "get_language", "elixir"),
+        grammar=("tree_sitter_elixir", "language"),
         queries=("elixir/elixir.scm",),
         interpreters=("elixir",),
         has_clauses=True,

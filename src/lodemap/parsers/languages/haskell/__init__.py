@@ -4,7 +4,7 @@ LANGUAGES = (
     Language(
         "haskell",
         extensions=(".hs",),
-        grammar=("tree_sitter_language_pack", "get_language", "haskell"),
+        grammar=("tree_sitter_haskell", "language"),
         queries=("haskell/haskell.scm",),
         has_clauses=True,
     ),

@@ -20,7 +20,7 @@
 (class name: (_) @name) @definition.class
 (data_type name: (_) @name) @definition.type
 (newtype name: (_) @name) @definition.type
-(type_synomym name: (_) @name) @definition.type
+(type_synonym name: (_) @name) @definition.type
 (type_family name: (_) @name) @definition.type
 (data_family name: (_) @name) @definition.type
 (data_constructor constructor: [(_ name: (_) @name) (infix operator: (_) @name)]) @definition.variant

@@ -4,7 +4,7 @@ LANGUAGES = (
     Language(
         "hcl",
         extensions=(".tf", ".hcl", ".tfvars"),
-        grammar=("tree_sitter_language_pack", "get_language", "hcl"),
+        grammar=("tree_sitter_hcl", "language"),
         queries=("hcl/hcl.scm",),
     ),
 )

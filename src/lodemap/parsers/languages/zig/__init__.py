@@ -4,7 +4,7 @@ LANGUAGES = (
     Language(
         "zig",
         extensions=(".zig",),
-        grammar=("tree_sitter_language_pack", "get_language", "zig"),
+        grammar=("tree_sitter_zig", "language"),
         queries=("zig/zig.scm",),
     ),
 )

@@ -1,20 +1,12 @@
-(Decl (FnProto function: (_) @name) (Block)? @body) @definition.function
-(TestDecl [(STRINGLITERALSINGLE) (IDENTIFIER)] @name (Block) @body) @definition.function
-(Decl
-  (VarDecl
-    variable_type_function: (_) @name
-    (ErrorUnionExpr (SuffixExpr . (ContainerDecl (ContainerDeclType "enum")))))) @definition.enum
-(Decl (VarDecl variable_type_function: (_) @name (ErrorUnionExpr (SuffixExpr . (ErrorSetDecl))))) @definition.enum
-(Decl
-  (VarDecl
-    variable_type_function: (_) @name
-    (ErrorUnionExpr (SuffixExpr . (ContainerDecl (ContainerDeclType "union")))))) @definition.union
-(Decl (VarDecl variable_type_function: (_) @name (ErrorUnionExpr (SuffixExpr . (ContainerDecl))))) @definition.struct
-((Decl (VarDecl "const" variable_type_function: (_) @name) @_declaration) @definition.constant
-  (#not-match? @_declaration "^const \\w+ = @import\\("))
-(Decl (VarDecl "var" variable_type_function: (_) @name)) @definition.variable
-(ContainerField field_member: (_) @name) @definition.field
-(ContainerField . (ErrorUnionExpr . (SuffixExpr . (IDENTIFIER) @name .))) @definition.constant
+(function_declaration name: (_) @name body: (_)? @body) @definition.function
+(test_declaration [(string) (identifier)] @name (block) @body) @definition.function
+(variable_declaration . (identifier) @name [(enum_declaration) (error_set_declaration)]) @definition.enum
+(variable_declaration . (identifier) @name (union_declaration)) @definition.union
+(variable_declaration . (identifier) @name [(struct_declaration) (opaque_declaration)]) @definition.struct
+((variable_declaration "const" . (identifier) @name) @definition.constant
+  (#not-match? @definition.constant "^(pub )?const \\w+ = @import\\("))
+(variable_declaration "var" . (identifier) @name) @definition.variable
+(enum_declaration (container_field name: (_) @name) @definition.constant)
+(container_field name: (_) @name) @definition.field
 
-"pub" @prefix
-[(doc_comment) (line_comment)] @comment
+(comment) @comment
