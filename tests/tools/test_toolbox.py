@@ -174,6 +174,37 @@ def test_several_roots_share_a_reply(shop, tmp_path):
         assert estimate_tokens(box.call("context", {"task": "tax total", "max_tokens": 500}).text) <= 500
 
 
+def test_an_argument_that_gemini_cli_adds_changes_nothing(box):
+    for name, arguments, _ in CALLS:
+        assert box.call(name, {**arguments, "wait_for_previous": True}) == box.call(name, arguments)
+
+
+def test_a_misspelt_argument_gets_the_answer_and_a_note(box):
+    reply = box.call("grep", {"pattern": "total", "ignorecase": True})
+    note, _, answer = reply.text.partition("\n")
+    assert not reply.is_error and answer == box.call("grep", {"pattern": "total"}).text
+    assert "no argument 'ignorecase'" in note and "ignore_case" in note
+    pack = box.call("context", {"task": "cart total tax", "max_tokens": 300, "fokus": "a.py"}).text
+    assert "'fokus'" in pack and estimate_tokens(pack) <= 300
+
+
+@pytest.mark.parametrize("files", [{}, {"SKILL.md": "# Review\n"}, {"SKILL.md": "Post each invoice.\n"}])
+def test_a_root_with_little_to_show_leaves_its_share_to_the_others(shop, tmp_path, files):
+    body = "".join(f"    invoice.post(line_{n}, amount_{n})\n" for n in range(12))
+    write(shop.root, {f"billing/m{n}.py": f"def post_invoice_{n}(invoice):\n{body}" for n in range(60)})
+    (tmp_path / "skill").mkdir()
+    with Lodemap(write(tmp_path / "skill", files)) as skill:
+        for name, arguments in [
+            ("context", {"task": "post an invoice", "max_tokens": 4000}),
+            ("grep", {"pattern": "invoice"}),
+        ]:
+            alone = Toolbox(shop).call(name, arguments).text
+            shared = Toolbox(skill, shop).call(name, arguments).text
+            assert len(shared) > 0.85 * len(alone) > 5000
+            assert estimate_tokens(shared) <= 4000 if name == "context" else len(shared.encode()) < 8000
+            assert ("SKILL.md" in shared) == ("invoice" in files.get("SKILL.md", ""))
+
+
 VALUES = st.one_of(
     st.none(),
     st.booleans(),

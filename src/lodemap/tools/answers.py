@@ -7,7 +7,16 @@ from typing import Annotated, Literal
 from lodemap.facade import Lodemap
 from lodemap.records import Results
 from lodemap.tools import render
-from lodemap.tools.paging import LIST_BYTES, PACK_BYTES, PACK_TOKENS, SOURCE_BYTES, Share, fitting, page
+from lodemap.tools.paging import (
+    LIST_BYTES,
+    PACK_BYTES,
+    PACK_TOKENS,
+    SOURCE_BYTES,
+    Counted,
+    Share,
+    fitting,
+    page,
+)
 
 Names = Sequence[str]
 Paths = Annotated[Names, "Only these files, folders or globs"]
@@ -37,9 +46,9 @@ def context(
     from lodemap.workspace.config import load_settings
 
     budget = load_settings(repo.root).max_tokens if max_tokens is None else max_tokens
-    return repo.build_context(
+    pack = repo.build_context(
         task,
-        max_tokens=share.of(min(budget, PACK_TOKENS)),
+        max_tokens=share.of_tokens(min(budget, PACK_TOKENS)),
         max_bytes=share.of(PACK_BYTES),
         focus=focus,
         known=known,
@@ -47,7 +56,8 @@ def context(
         paths=paths,
         exclude=exclude,
         languages=languages,
-    ).text
+    )
+    return Counted(pack.text, pack.tokens)
 
 
 def search(
@@ -186,9 +196,12 @@ def overview(
     if status:
         state, window = repo.status(), slice(offset, offset + _ROWS_PER_SECTION)
         return _sections(list(render.status(state, window)), window, len(state.skipped), share)
-    rows = repo.map(max_tokens=share.of(min(max_tokens, PACK_TOKENS)), paths=paths).text.splitlines()
+    repo_map = repo.map(max_tokens=share.of_tokens(min(max_tokens, PACK_TOKENS)), paths=paths)
+    rows = repo_map.text.splitlines()
     shown = fitting(rows, share.of(PACK_BYTES))
-    return "\n".join(shown if len(shown) == len(rows) else [*shown, "[cut: ask about a part, with paths]"])
+    if len(shown) < len(rows):
+        shown.append("[cut: ask about a part, with paths]")
+    return Counted("\n".join(shown), repo_map.tokens)
 
 
 def _listed[T](

@@ -1,7 +1,7 @@
 """Keep a reply within its budget, and say how to get the rest."""
 
 from collections.abc import Iterable, Sequence
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
 # Editors move a reply above 8 KB into a file, and some clients cut one at 40,000 characters.
 LIST_BYTES = 7_500
@@ -12,13 +12,35 @@ _LINE_LENGTH = 1_000
 
 
 class Share(NamedTuple):
-    """One root's part of a reply that `roots` roots fill, each below a heading of `heading` bytes."""
+    """One root's part of a reply: what the rest of the reply has not spent, split evenly among `roots`."""
 
     roots: int = 1
-    heading: int = 0
+    spent_bytes: int = 0
+    spent_tokens: int = 0
+
+    def after(self, *texts: str) -> Share:
+        """The share once `texts` are in the reply too. A text that was not counted costs a token a byte."""
+        sizes = [len(text.encode(errors="replace")) for text in texts]
+        tokens = [t.tokens if isinstance(t, Counted) else size for t, size in zip(texts, sizes, strict=True)]
+        return Share(self.roots, self.spent_bytes + sum(sizes), self.spent_tokens + sum(tokens))
 
     def of(self, budget: int) -> int:
-        return max(1, budget // self.roots - self.heading)
+        """This root's part of a budget in bytes."""
+        return max(1, (budget - self.spent_bytes) // self.roots)
+
+    def of_tokens(self, budget: int) -> int:
+        return max(1, (budget - self.spent_tokens) // self.roots)
+
+
+class Counted(str):
+    """An answer whose tokens the workspace's own tokenizer has counted."""
+
+    tokens: int
+
+    def __new__(cls, text: str, tokens: int) -> Self:
+        counted = super().__new__(cls, text)
+        counted.tokens = tokens
+        return counted
 
 
 def fitting(rows: Iterable[str], room: int) -> list[str]:

@@ -31,12 +31,16 @@ class Toolbox:
         """Run a tool on a mapping or on JSON text. A model's mistake is a reply, not an exception."""
         try:
             tool = tool_named(name)
-            values = tool.read(_as_mapping(arguments))
+            values, note = tool.read(_as_mapping(arguments))
             repos = self._chosen(values.pop(ROOT.name, ""))
-            text = _from_each(repos, tool, values) if repos[1:] else tool.answer(repos[0], Share(), **values)
+            share = Share().after(note)
+            if repos[1:]:
+                text = _from_each(repos, share, tool, values)
+            else:
+                text = tool.answer(repos[0], share, **values)
         except LodemapError as error:
             return error_reply(error)
-        return Reply(text)
+        return Reply(note + text)
 
     async def acall(self, name: str, arguments: Arguments = None) -> Reply:
         """`call`, on a thread, so that the event loop runs on."""
@@ -73,20 +77,33 @@ def _as_mapping(arguments: Arguments) -> Mapping[str, Any]:
     return parsed
 
 
-def _from_each(repos: tuple[Lodemap, ...], tool: Tool, values: dict[str, Any]) -> str:
-    """Each root's answer below its name. That a root lacks the target matters only if all do."""
-    parts, misses = [], []
+def _from_each(repos: tuple[Lodemap, ...], share: Share, tool: Tool, values: dict[str, Any]) -> str:
+    """Each root's answer below its name. That a root lacks the target matters only if all do.
+
+    The roots first get equal shares. If some have much less to show than others, the others are asked again
+    with all that is left.
+    """
+    headings = {repo: f"== root={printable(str(repo.root))} ==\n" for repo in repos}
+    share = share.after(*headings.values(), "\n" * len(repos))
+    answers: dict[Lodemap, str] = {}
+    failures: dict[Lodemap, str] = {}
+    lacking = set()
     for repo in repos:
-        heading = f"== root={printable(str(repo.root))} ==\n"
         try:
-            answer = tool.answer(repo, Share(len(repos), len(heading.encode()) + 1), **values)
-            parts.append(heading + answer.removesuffix("\n"))
+            answers[repo] = tool.answer(repo, share._replace(roots=len(repos)), **values)
         except UsageError:
             raise
         except LodemapError as error:
-            misses.append(heading + error_reply(error).text)
-            if not isinstance(error, NotFoundError):
-                parts.append(misses[-1])
-    if len(misses) == len(repos):
-        raise LodemapError("\n".join(misses))
-    return "\n".join(parts)
+            failures[repo] = error_reply(error).text
+            if isinstance(error, NotFoundError):
+                lacking.add(repo)
+    if not answers:
+        raise LodemapError("\n".join(headings[repo] + text for repo, text in failures.items()))
+
+    longest = max(map(len, answers.values()))
+    long = [repo for repo, text in answers.items() if 2 * len(text) >= longest]
+    parts = {repo: text for repo, text in (answers | failures).items() if repo not in lacking}
+    if len(long) < len(repos):
+        rest = share.after(*(text for repo, text in parts.items() if repo not in long))
+        parts |= {repo: tool.answer(repo, rest._replace(roots=len(long)), **values) for repo in long}
+    return "\n".join(headings[repo] + parts[repo].removesuffix("\n") for repo in repos if repo in parts)
