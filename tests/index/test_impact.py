@@ -1,3 +1,5 @@
+import hashlib
+
 import pytest
 
 from lodemap.index.graph import wave
@@ -149,3 +151,35 @@ def test_files_that_are_left_out_are_no_part_of_a_diff(shop):
     commit_all(write(shop.root, {".lodemapignore": "decoy.py\n", ".env": "A=1\n"}))
     write(shop.root, {"shop/decoy.py": "", ".env": "A=2\n"})
     assert shop.impact_of_diff().files == ()
+
+
+def test_a_changed_secret_is_a_change_though_both_versions_are_masked(root, repo):
+    old, new = (hashlib.sha1(seed).hexdigest() for seed in (b"old", b"new"))
+    files = {
+        "chain.py": f'API_TOKEN = "{old}"\nOTHER_TOKEN = "{old}"\n',
+        "tests/test_pay.py": "from chain import API_TOKEN\ndef test_pay(): assert API_TOKEN\n",
+    }
+    commit_all(write(root, files))
+    write(root, {"chain.py": files["chain.py"].replace(old, new, 1)})
+    assert new not in repo.show("chain.py").content
+    reach = repo.impact_of_diff()
+    assert (names(reach), reach.tests) == (["API_TOKEN", "test_pay"], ("tests/test_pay.py",))
+
+
+def test_a_diff_of_headings_and_tables_named_like_members(root, shop):
+    commit_all(
+        write(
+            root,
+            {"README.md": "## total\n", "GUIDE.md": "# rate\n", "db/1.sql": "CREATE TABLE t (total INT);\n"},
+        )
+    )
+    write(
+        root,
+        {
+            "README.md": "## empty\n",
+            "db/1.sql": "CREATE TABLE t (rate INT);\n",
+            "db/2.sql": "CREATE TABLE Cart (total INT);\n",
+        },
+    )
+    (root / "GUIDE.md").unlink()
+    assert sorted(shop.impact_of_diff().files) == ["GUIDE.md", "README.md", "db/1.sql", "db/2.sql"]

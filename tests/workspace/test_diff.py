@@ -1,15 +1,16 @@
 import os
+import shutil
 
 import pytest
 
-from lodemap.errors import UsageError
-from lodemap.workspace.diff import earlier_versions
+from lodemap.errors import LodemapError, UsageError
+from lodemap.workspace.diff import diff_since
 from lodemap.workspace.git import GitError
 from tests.trees import commit_all, git, write
 
 
 def changes(root, revision="HEAD"):
-    return earlier_versions(root, revision, 100)
+    return diff_since(root, revision, 100).versions
 
 
 def test_every_kind_of_change(tmp_path):
@@ -47,6 +48,62 @@ def test_edits_inside_a_submodule(tmp_path):
     commit_all(write(tmp_path, {".gitmodules": '[submodule "lib"]\npath = lib\n'}))
     write(tmp_path, {"lib/a": "22"})
     assert changes(tmp_path) == {"lib/a": b"1"}
+
+
+def test_a_new_submodule_is_all_new(tmp_path):
+    commit_all(write(tmp_path, {"a": "1"}))
+    commit_all(write(tmp_path / "lib", {"b": "1"}))
+    assert changes(tmp_path) == {"lib/b": None}
+    commit_all(write(tmp_path, {".gitmodules": '[submodule "lib"]\npath = lib\n'}))
+    assert changes(tmp_path) == {}
+    assert changes(tmp_path, "HEAD~1") == {".gitmodules": None, "lib/b": None}
+
+
+def clone(source, target, *options):
+    git(source, "config", "uploadpack.allowFilter", "true")
+    git(source, "clone", "-q", *options, source.as_uri(), target)
+    return target
+
+
+@pytest.fixture
+def origin(tmp_path):
+    folder = commit_all(write(tmp_path / "origin", {"src/edited": "1", "gone": "2", "same": "3"}))
+    (folder / "gone").unlink()
+    return commit_all(write(folder, {"src/edited": "11"}))
+
+
+def test_a_shallow_submodule_counts_as_changed_and_says_why(tmp_path, origin):
+    root = write(tmp_path / "app", {".gitmodules": '[submodule "lib"]\npath = lib\n'})
+    git(clone(origin, root / "lib"), "checkout", "-q", "HEAD~1")
+    commit_all(root)
+    shutil.rmtree(root / "lib")
+    clone(origin, root / "lib", "--depth=1")
+    diff = diff_since(root, "HEAD", 100)
+    assert diff.versions == {"lib/same": None, "lib/src/edited": None}
+    assert diff.notes[0].startswith("in lib, the clone lacks commit")
+
+
+def test_a_blobless_clone_answers_and_fetches_nothing(tmp_path, origin):
+    root = write(clone(origin, tmp_path / "clone", "--filter=blob:none"), {"same": "33"})
+    held = git(root, "count-objects", "-v")
+    diff = diff_since(root, "HEAD~1", 100)
+    assert diff.versions == {"gone": b"", "same": b"3", "src/edited": None}
+    assert "lacks the earlier text of 2 of the files" in diff.notes[0]
+    assert git(root, "count-objects", "-v") == held
+
+
+@pytest.mark.parametrize(
+    ("option", "cure"), [("--filter=tree:0", "git diff --stat"), ("--depth=1", "git fetch --unshallow")]
+)
+def test_a_clone_that_lacks_the_revision_names_the_cure(tmp_path, origin, option, cure):
+    with pytest.raises(LodemapError, match=cure):
+        changes(clone(origin, tmp_path / "clone", option), "HEAD~1")
+
+
+def test_branches_with_no_merge_base(origin):
+    git(origin, "checkout", "-q", "--orphan", "pages")
+    with pytest.raises(UsageError, match="no commit in common; name 'main' without the dots"):
+        changes(commit_all(write(origin, {"index.html": "4"})), "main...")
 
 
 @pytest.mark.parametrize("revision", ["--output=x", "nowhere", "", "a\0b", "HEAD..main", "HEAD:a"])

@@ -6,7 +6,8 @@ from typing import NamedTuple
 
 from lodemap.errors import AmbiguousError, NotFoundError, UsageError
 from lodemap.index.view import View
-from lodemap.parsers.uses import DECLARATION
+from lodemap.parsers.facts import Definition
+from lodemap.parsers.uses import DECLARATION, FUNCTION_KINDS, TYPE_KINDS
 from lodemap.workspace.kinds import Role
 from lodemap.workspace.places import name_of, printable, relative_path
 
@@ -53,7 +54,7 @@ def find_target(view: View, typed: str) -> Target:
         raise UsageError("name a target: a symbol, path:symbol, path:line or a path")
     text = text.encode(errors="replace").decode()
     lines = _LINES.fullmatch(text)
-    if _is_file(view, text):
+    if _is_file(view, text) or _is_unindexed_file(view, text):
         path = find_file(view, text)
         return Target(path, None, 1, len(view.lines(path)))
     if lines:
@@ -61,8 +62,8 @@ def find_target(view: View, typed: str) -> Target:
     for colon in re.finditer(":+", text):
         if _is_file(view, head := text[: colon.start()]) or (colon[0] == ":" and "/" in head):
             path, name = find_file(view, head), text[colon.end() :]
-            return _only(view, text, [found for found in named(view, name) if found[0] == path], name)
-    candidates = named(view, text)
+            return _only(view, text, _meant(view, name, path), name)
+    candidates = _meant(view, text)
     if not candidates and ("/" in text or os.path.lexists(view.root / text.partition(":")[0])):
         find_file(view, text.partition(":")[0])
     return _only(view, text, candidates, text)
@@ -77,6 +78,13 @@ def named(view: View, text: str) -> list[tuple[str, int]]:
     *qualifiers, name = split_qualified(text) or [text]
     if (whole := view.defined(text)) or (name == text):
         return whole
+    # In JavaScript `#` starts a private name; elsewhere it joins a class to its member.
+    if text.removesuffix("()").endswith(f"#{name}") and (private := _qualified(view, qualifiers, f"#{name}")):
+        return private
+    return _qualified(view, qualifiers, name)
+
+
+def _qualified(view: View, qualifiers: list[str], name: str) -> list[tuple[str, int]]:
     dotted = ".".join([*qualifiers, name])
     found = [(path, n, view.definitions(path)[n].qualified_name) for path, n in view.defined(name)]
     return (
@@ -84,6 +92,27 @@ def named(view: View, text: str) -> list[tuple[str, int]]:
         or [(path, n) for path, n, qualified in found if qualified.endswith("." + dotted)]
         or [(path, n) for path, n, qualified in found if lies_within(qualifiers, path, qualified)]
     )
+
+
+def _meant(view: View, text: str, path: str = "") -> list[tuple[str, int]]:
+    """What a target's name stands for, in the file at `path` or anywhere."""
+    if path:  # A name may hold any character, so the form that lodemap prints is matched as a whole.
+        definitions = enumerate(view.definitions(path))
+        if whole := [(path, n) for n, definition in definitions if definition.qualified_name == text]:
+            return whole
+    found = [one for one in named(view, text) if not path or one[0] == path]
+    *qualifiers, name = split_qualified(text) or [text]
+    if not qualifiers or view.defined(text) or any(_is_member_of(view, one, qualifiers) for one in found):
+        return found
+    from lodemap.index.graph.inheritance import inherited
+
+    owners = [one for one in named(view, ".".join(qualifiers)) if not path or one[0] == path]
+    return sorted({member for owner in owners for member in inherited(view, *owner, name)}) or found
+
+
+def _is_member_of(view: View, symbol: tuple[str, int], owners: list[str]) -> bool:
+    parts = view.definitions(symbol[0])[symbol[1]].qualified_name.split(".")
+    return parts[-1 - len(owners) : -1] == owners
 
 
 def lies_within(qualifiers: list[str], path: str, qualified_name: str) -> bool:
@@ -97,6 +126,11 @@ def _is_file(view: View, text: str) -> bool:
         return view.has(relative_path(view.root, text))
     except NotFoundError:
         return False
+
+
+def _is_unindexed_file(view: View, text: str) -> bool:
+    """Whether this spells a file that is left out, such as `.env`, which must not be read as a name."""
+    return "." in text and os.path.isfile(view.root / text)
 
 
 def _at_lines(view: View, path: str, first: int, last: str | None) -> Target:
@@ -121,8 +155,7 @@ def _only(view: View, text: str, found: list[tuple[str, int]], name: str) -> Tar
 
         near = [f"{symbol.path}:{symbol.qualified_name}" for symbol in search_names(view, name, limit=3)]
         raise NotFoundError(f"no symbol or file is called {printable(text)}{_did_you_mean(near)}")
-    # A prototype only stands for its definition.
-    found = [(path, n) for path, n in found if view.definitions(path)[n].kind != DECLARATION] or found
+    found = _without_stand_ins(view, found)
     if len({path for path, _ in found}) == 1:
         # With its file named, a top-level symbol has no longer name by which to stand out from a member.
         is_in_file = text != name
@@ -131,6 +164,21 @@ def _only(view: View, text: str, found: list[tuple[str, int]], name: str) -> Tar
         if len({definitions[ordinal].qualified_name for _, ordinal in found}) == 1:
             return _joined(view, found)
     raise _ambiguous(view, text, found)
+
+
+def _without_stand_ins(view: View, found: list[tuple[str, int]]) -> list[tuple[str, int]]:
+    """A prototype stands for its definition, a constructor for its type, and a heading for its subject."""
+    definitions = {one: view.definitions(one[0])[one[1]] for one in found}
+    types = {each.name for each in definitions.values() if each.kind in TYPE_KINDS}
+
+    def stands_in(each: Definition) -> bool:
+        is_constructor = (
+            each.kind in FUNCTION_KINDS and each.qualified_name.split(".")[-2:] == [each.name] * 2
+        )
+        return each.kind == DECLARATION or (is_constructor and each.name in types)
+
+    code = [one for one in found if definitions[one].kind != "section"] or found
+    return [one for one in code if not stands_in(definitions[one])] or code
 
 
 def _joined(view: View, found: list[tuple[str, int]]) -> Target:

@@ -25,12 +25,22 @@ def extract(language: str, text: str) -> Facts:
         return Facts([], [], {}, [])
     declared, source = code_of(language, text)
     if declared.outline:
-        return Facts(declared.outline(text), [], {}, [])
+        return _outline_facts(declared.outline(text), source)
     if not declared.grammar or not has_parser(declared.name):
         return Facts([], [], {}, [])
     if SOFT_BREAK.encode() in source:
         return _at_host_lines(_read(declared, source.replace(SOFT_BREAK.encode(), b"\n")), source)
     return _read(declared, source)
+
+
+def _outline_facts(definitions: list[Definition], source: bytes) -> Facts:
+    """The resolver expects an extent for every definition. Without a grammar, that is its whole lines."""
+    starts = [0, *accumulate(len(line) + 1 for line in source.split(b"\n"))]
+    extents = [
+        (starts[each.start_line - 1], starts[each.end_line] - 1, starts[each.name_line - 1], 0, 0)
+        for each in definitions
+    ]
+    return Facts(definitions, [], {"extent": pack(extents)}, [])
 
 
 def _read(declared: Language, source: bytes) -> Facts:

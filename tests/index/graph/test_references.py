@@ -228,3 +228,19 @@ def test_deep_types_that_name_each_other_do_not_exhaust_the_stack(tmp_path):
     chain = "".join(f"x{n}: {'list[' * 25}x{n + 1}{']' * 25} = 0\n" for n in range(60))
     with Lodemap(write(tmp_path, {"a.py": f"{chain}def f(): ...\nx0.go(f())\n"})) as repo:
         assert [each.qualified_name for each in repo.callees("a.py")] == ["f"]
+
+
+@pytest.mark.parametrize("renames", [False, True])
+@pytest.mark.parametrize(("length", "confidence"), [(8, "resolved"), (60, "guess")])
+def test_a_caller_at_the_end_of_a_chain_of_reexports_is_found(root, repo, length, confidence, renames):
+    name = [f"pay{n}" if renames else "pay" for n in range(length + 1)]
+    files = {"m0.ts": f"export function {name[0]}() {{}}\n", "p0.py": f"def {name[0]}(): ...\n"}
+    for n in range(1, length + 1):
+        files[f"m{n}.ts"] = f"export {{ {name[n - 1]} as {name[n]} }} from './m{n - 1}'\n"
+        files[f"p{n}.py"] = f"from p{n - 1} import {name[n - 1]} as {name[n]}\n"
+    files["use.ts"] = f"import {{ {name[-1]} }} from './m{length}'\n{name[-1]}()\n"
+    files["use.py"] = f"from p{length} import {name[-1]}\n{name[-1]}()\n"
+    write(root, files)
+    for origin, user in (("m0.ts", "use.ts"), ("p0.py", "use.py")):
+        found = repo.callers(f"{origin}:{name[0]}")
+        assert [(each.path, each.line, each.confidence) for each in found] == [(user, 2, confidence)]

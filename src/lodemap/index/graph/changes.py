@@ -1,11 +1,14 @@
 """What an edit did to a file's symbols. They are compared by name and text, so moving one changes nothing."""
 
+import contextlib
 from collections import defaultdict
 from typing import NamedTuple
 
 from lodemap.index.graph.resolver import resolver_of
 from lodemap.index.view import View
 from lodemap.parsers.uses import ImportFact
+from lodemap.workspace.masking import MASK
+from lodemap.workspace.text import decode, read_file
 
 _TOP_LEVEL = ""
 
@@ -19,8 +22,17 @@ class FileChange(NamedTuple):
     """Whether an import went, or the code outside all symbols changed."""
 
 
-def compare(before: View, now: View, path: str) -> FileChange:
-    old, new = _own_lines(before, path), _own_lines(now, path)
+def compare(before: View, now: View, path: str, earlier: bytes, max_bytes: int) -> FileChange | None:
+    """How a file differs from its `earlier` bytes, which `before` shows; None if its text is the same."""
+    old_lines, new_lines = before.lines(path), now.lines(path) if now.has(path) else []
+    if new_lines and MASK in before.text(path) and MASK in now.text(path):
+        # Two different secrets look the same once masked. The clear text is compared here, and never kept.
+        with contextlib.suppress(OSError):
+            current = read_file(now.root / path, max_bytes)
+            old_lines, new_lines = _unmasked(old_lines, earlier), _unmasked(new_lines, current)
+    if old_lines == new_lines:
+        return None
+    old, new = _own_lines(before, path, old_lines), _own_lines(now, path, new_lines)
     kept = ordinals_by_name(now, path)
     changed = [n for name, n in kept.items() if old.get(name) != new.get(name)]
     removed = [n for name, n in ordinals_by_name(before, path).items() if name not in kept]
@@ -35,11 +47,17 @@ def ordinals_by_name(view: View, path: str) -> dict[str, int]:
     return view.memoised((ordinals_by_name, path), lambda: dict(numbered))
 
 
-def _own_lines(view: View, path: str) -> dict[str, list[str]]:
+def _unmasked(lines: list[str], data: bytes) -> list[str]:
+    """As many lines as are indexed, even if the file has changed again since."""
+    clear = decode(data).split("\n")
+    return clear[: len(lines)] + lines[len(clear) :]
+
+
+def _own_lines(view: View, path: str, lines: list[str]) -> dict[str, list[str]]:
     """Each symbol's lines, without those of its members; under `_TOP_LEVEL`, all others but imports."""
     if not view.has(path):
         return {}
-    lines, definitions = view.lines(path), view.definitions(path)
+    definitions = view.definitions(path)
     owners = [_TOP_LEVEL] * len(lines)
     own: dict[str, list[str]] = defaultdict(list)
     for definition in definitions:

@@ -1,5 +1,6 @@
 """What a change can reach: the users of what changed, then theirs, and the tests among them."""
 
+import dataclasses
 import os
 
 from lodemap.index.graph.changes import compare, ordinals_by_name
@@ -33,20 +34,23 @@ def impact(view: View, target: Target, depth: int) -> Impact:
 def impact_of_diff(view: View, revision: str, depth: int) -> Impact:
     """Of all that differs between a git revision and the disk."""
     from lodemap.index.earlier import EarlierView
-    from lodemap.workspace.diff import earlier_versions
+    from lodemap.workspace.diff import diff_since
 
-    versions = earlier_versions(view.root, revision, load_settings(view.root).max_file_bytes)
+    max_bytes = load_settings(view.root).max_file_bytes
+    diff = diff_since(view.root, revision, max_bytes)
     # A file that is on the disk but not in the index was left out on purpose.
-    versions = {p: data for p, data in versions.items() if view.has(p) or not os.path.lexists(view.root / p)}
+    versions = {
+        p: data for p, data in diff.versions.items() if view.has(p) or not os.path.lexists(view.root / p)
+    }
     before = EarlierView(view, {path: data for path, data in versions.items() if data is not None})
     wave = Wave(view)
-    for path in versions:
-        if path not in before.restored:
+    for path, data in versions.items():
+        if data is None or path not in before.restored:
             if view.has(path):
                 wave.start(path, ordinals_by_name(view, path).values(), concerns_importers=True)
-        elif not view.has(path) or before.lines(path) != view.lines(path):
-            change = compare(before, view, path)
+        elif change := compare(before, view, path, data, max_bytes):
             is_gone = not view.has(path)
             wave.start(path, change.changed, concerns_importers=change.concerns_importers and not is_gone)
             wave.start_from_removed(before, path, change.removed)
-    return wave.spread(depth)
+    reach = wave.spread(depth)
+    return dataclasses.replace(reach, note="; ".join(filter(None, [*diff.notes, reach.note])))

@@ -12,6 +12,15 @@ def bases(view: View, path: str, ordinal: int) -> list[SymbolId]:
     return list(filter(None, map(symbol_of, resolver_of(view).types.bases(SymbolId(path, ordinal)))))
 
 
+def inherited(view: View, path: str, ordinal: int, name: str) -> list[SymbolId]:
+    """The definitions of a type's member, its own or those that it gets from a base."""
+    resolver, holder = resolver_of(view), SymbolId(path, ordinal)
+    if resolver.definition(holder).kind not in TYPE_KINDS | {"type"}:
+        return []
+    found = resolver.types.member(holder, name, resolver.unit(path))
+    return [each for each in found if isinstance(each, SymbolId)]
+
+
 def overridden(view: View, path: str, ordinal: int) -> list[SymbolId]:
     """The members of the ancestors that a member replaces or implements, nearest first."""
     resolver, member = resolver_of(view), SymbolId(path, ordinal)

@@ -13,7 +13,7 @@ from lodemap.index.graph.sites import Site
 from lodemap.index.graph.unit import Unit
 from lodemap.index.view import View
 from lodemap.parsers.modules import shared_depth
-from lodemap.parsers.uses import FUNCTION_KINDS
+from lodemap.parsers.uses import FUNCTION_KINDS, ImportFact
 
 # Past this many, guesses that rest only on a near folder are matches of some common word.
 _MAX_WEAK_GUESSES = 40
@@ -177,6 +177,7 @@ class _Search:
     def _in_file(self, unit: Unit, name: str, is_anonymous: bool) -> Iterator[Link]:
         names = dict.fromkeys((name, *self._chaining, *self._aliases(unit, name, is_anonymous)))
         for site in (site for each in names for site in unit.sites.named(each)):
+            depth_cuts = self._resolver.memo.depth_cuts
             targets = self._resolver.targets(unit, site)
             if targets and not self._named.isdisjoint(targets):
                 self._follow_exports(unit, site)
@@ -185,8 +186,11 @@ class _Search:
                 yield from self._confirmed(unit, site, targets)
             elif targets and site.is_call and self._may_dispatch(unit, site, targets):
                 yield _link(self._view, unit, site, self._target, False)
-            elif targets is None and self._guesses and site.name == self._name:
-                yield from self._guessed(unit, site)
+            elif not targets and self._guesses:
+                if self._resolver.memo.depth_cuts > depth_cuts:
+                    yield _link(self._view, unit, site, self._target, False)
+                elif targets is None and site.name == self._name:
+                    yield from self._guessed(unit, site)
 
     def _confirmed(self, unit: Unit, site: Site, targets: list[SymbolId]) -> Iterator[Link]:
         """Of one overload alone, a call that suits several equally is a guess."""
@@ -205,11 +209,18 @@ class _Search:
             is_candidate = (
                 is_anonymous or name == fact.member or (not fact.member and fact.module.endswith(name))
             )
-            if is_candidate and not self._named.isdisjoint(self._resolver.names.imported(unit, fact)):
+            if is_candidate and self._may_import(unit, fact):
                 alias = self._resolver.names.local_name(unit, fact)
                 if fact.exported or unit.language.imports_reexport:
                     self._pending.append((alias, unit.path))
                 yield alias
+
+    def _may_import(self, unit: Unit, fact: ImportFact) -> bool:
+        """Whether an import brings in the target, or passes through too many files to tell."""
+        memo = self._resolver.memo
+        depth_cuts = memo.depth_cuts
+        is_target = not self._named.isdisjoint(self._resolver.names.imported(unit, fact))
+        return is_target or (self._guesses and memo.depth_cuts > depth_cuts)
 
     def _follow_exports(self, unit: Unit, site: Site) -> None:
         self._pending += [(name, unit.path) for name in unit.exported_as(site.end)]

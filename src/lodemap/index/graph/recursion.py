@@ -16,6 +16,8 @@ class Memo:
         self._depth = 0
         self._deepest = 0
         self._cuts = 0
+        self.depth_cuts = 0
+        """How often the depth limit was met. If a question raises it, the answer may be incomplete."""
 
     def get[R](self, key: Hashable, fallback: R, compute: Callable[..., R], *arguments: Any) -> R:
         settled = self._settled.get(key)
@@ -24,6 +26,7 @@ class Memo:
             return cast(R, settled[0])
         if key in self._provisional or self._depth == MAX_DEPTH:
             self._cuts += 1
+            self.depth_cuts += key not in self._provisional
             return cast(R, self._provisional.get(key, fallback))
         cuts, deepest = self._cuts, self._deepest
         self._provisional[key] = fallback
