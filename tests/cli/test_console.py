@@ -119,3 +119,14 @@ def test_completion():
 
     assert complete("lodemap call") == ["callers", "callees"]
     assert complete("lodemap context --max-t") == ["--max-tokens"]
+
+
+@pytest.mark.parametrize(
+    "arguments",
+    [["symbols", "total", "-n", "3", "--path", "."], ["context", "tax", "--max-tokens", "900"], ["graph"]],
+)
+def test_a_valid_command_line_does_not_load_pydantic(root, arguments):
+    command = [sys.executable, "-X", "importtime", "-m", "lodemap", "-C", make_shop(root), *arguments]
+    done = subprocess.run(command, capture_output=True, text=True, check=True)
+    assert "lodemap.facade" in done.stderr
+    assert "pydantic" not in done.stderr

@@ -8,6 +8,7 @@ from typing import Annotated
 import typer
 
 from lodemap.cli import output
+from lodemap.cli.plain_values import skip_validation_of_plain_values
 from lodemap.errors import LodemapError, UsageError
 
 # Each module holds functions named after its commands.
@@ -61,6 +62,7 @@ def run(arguments: Sequence[str]) -> int:
         arguments = [f" {argument}" if _is_dashed_text(argument) else argument for argument in arguments]
     try:
         command = typer.main.get_command(_app(name))
+        skip_validation_of_plain_values(command)
         return int(command.main(list(arguments) or ["--help"], "lodemap", standalone_mode=False) or 0)
     except output.ReaderGoneError:
         return 0
