@@ -40,7 +40,7 @@ def require(*modules: str) -> None:
         try:
             importlib.import_module(module)
         except ImportError as error:
-            advice = "install the semantic extra from its checkout: uv tool install --python 3.14 '.[semantic]'"
+            advice = "add the semantic extra, in the checkout: uv tool install --python 3.14 '.[semantic]'"
             raise EmbedderError(f"cannot import {module}; {advice}") from error
 
 
