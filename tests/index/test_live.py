@@ -1,5 +1,6 @@
 import contextlib
 import errno
+import mmap
 import os
 import shutil
 import subprocess
@@ -74,6 +75,24 @@ def test_a_write_through_a_hard_link_outside_the_root(root, fresh, tmp_path):
     assert names(fresh) == ["a.py:one"]
     write(tmp_path, {"outside.py": "def two(): ..."})
     assert names(fresh) == ["a.py:two"]
+
+
+def test_writes_that_raise_no_event_are_found_by_the_background_sweep(root, repo, tmp_path, monkeypatch):
+    monkeypatch.setattr(live, "SWEEP_SECONDS", 0.05)
+    write(root, {"linked.py": "def one(): ...", "mapped.py": "def one(): ..."})
+
+    def is_settled():
+        return stamps.UNSETTLED not in repo._read(lambda view: dict(Store(view.db).stamps())).values()
+
+    with open(root / "mapped.py", "r+b") as file, mmap.mmap(file.fileno(), 0) as mapped, repo.watch():
+        eventually(is_settled)
+        os.link(root / "linked.py", tmp_path / "outside.py")
+        write(tmp_path, {"outside.py": "def two(): ..."})
+        # Only the first write to a page moves the file's times.
+        for name in ("two", "six", "ten"):
+            mapped[4:7] = name.encode()
+            eventually(lambda name=name: names(repo) == ["linked.py:two", f"mapped.py:{name}"])
+            eventually(is_settled)
 
 
 def test_an_edit_within_one_tick_of_a_coarse_clock(root, repo, monkeypatch):

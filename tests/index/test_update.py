@@ -146,10 +146,20 @@ def test_a_parser_that_crashes_or_hangs_costs_one_file(root, repo, tmp_path, mon
     assert repo.search("poison")[0].path == "b.py"
 
 
+def test_a_worker_that_parsed_a_large_file_does_not_stay(root, repo):
+    before = set(workers_of(os.getpid()))
+    write(root, modules(1))
+    repo.build()
+    assert len(set(workers_of(os.getpid())) - before) == 1
+    write(root, {"data.py": "ROWS = [\n" + "    'a row of data, and a rather long one',\n" * 10_000 + "]"})
+    assert repo.build().parsed == 1
+    assert not set(workers_of(os.getpid())) - before
+
+
 def test_unused_facts_are_collected(root, repo, private_home, monkeypatch):
     def cached():
         return (
-            sqlite3.connect(private_home / "cache/facts/data.db")
+            sqlite3.connect(next(private_home.glob("cache/facts-*/data.db")))
             .execute("SELECT count(*) FROM facts")
             .fetchone()
         )

@@ -9,12 +9,15 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from lodemap.errors import StorageError
-from lodemap.index.database import STORAGE_FAULTS, Database, is_about_cache, is_busy, is_damage
+from lodemap.index.database import STORAGE_FAULTS, Database, is_about_cache, is_damage
+from lodemap.index.locking import is_busy
 from lodemap.index.oversight import Oversight
 from lodemap.index.store import SCHEMA, Store, place_of
+from lodemap.index.stored import content_digest
 from lodemap.index.view import View
 from lodemap.workspace.places import cache_folder, check_root, parent_of
 from lodemap.workspace.stamps import changed
+from lodemap.workspace.text import read_file
 
 if TYPE_CHECKING:
     from lodemap.index.update import Updater
@@ -42,7 +45,7 @@ class Index:
 
     @property
     def folder(self) -> Path:
-        return cache_folder().joinpath(*place_of(self.root))
+        return self._database.folder or cache_folder().joinpath(*place_of(self.root))
 
     @property
     def version(self) -> int:
@@ -62,14 +65,21 @@ class Index:
         self, question: Callable[[View], T], job: Oversight, only: Collection[str] | None = None
     ) -> T:
         """Answer from a snapshot that holds every write made so far or, with `only`, those to some paths."""
+
+        def answer() -> T:
+            self._refresh(job, only)
+            return self._answer(question)
+
+        return self._with_repairs(answer, job)
+
+    def _with_repairs[T](self, work: Callable[[], T], job: Oversight) -> T:
         with self.turn(job):
             attempts = _ATTEMPTS
             while True:
                 check_root(self.root)
                 try:
                     self._connect(job)
-                    self._refresh(job, only)
-                    return self._answer(question)
+                    return work()
                 except STORAGE_FAULTS as error:
                     if isinstance(error, OSError) and not is_about_cache(error):
                         raise  # Such as from a caller's own function.
@@ -78,10 +88,38 @@ class Index:
                 job.check()
 
     def get_ready(self, job: Oversight) -> None:
-        """Spare the first edit the start of a worker."""
-        with self.turn(job), contextlib.suppress(*STORAGE_FAULTS):
-            if self._view:
-                self._updating().get_ready(self._view.languages())
+        """Spare the next edit the start of a worker."""
+        with self.turn(job):
+            if self._updating().spare_workers:
+                return
+        languages = self.read(lambda view: view.memoised("languages", view.languages), job, only=())
+        with self.turn(job):
+            self._updating().get_ready(languages)
+
+    def sweep(self, job: Oversight, recent_ns: int) -> None:
+        """Index the writes that raised no event. No lock is held during the search for them.
+
+        Files modified after `recent_ns` are compared by content too, because a write through a memory map
+        leaves the stamp as it is while the kernel has yet to save the write before it.
+        """
+        stamps, recent = self.read(
+            lambda view: (list(Store(view.db).stamps()), Store(view.db).digests_since(recent_ns)), job, ()
+        )
+        suspects = set(changed(f"{self.root}/", stamps))
+        rewritten = []
+        for path, size, digest in recent:
+            job.check()
+            with contextlib.suppress(OSError):
+                if path not in suspects and content_digest(read_file(self.root / path, size)) != digest:
+                    rewritten.append(path)
+
+        def distrust() -> None:
+            with self._database.writing(job.check):
+                Store(self._database.db).distrust_stamps(rewritten)
+
+        if rewritten:
+            self._with_repairs(distrust, job)
+        self.read(lambda _: None, job, only=suspects.union(rewritten))
 
     def watch_with(self, watcher: Watcher | None) -> None:
         with self._lock:
@@ -98,6 +136,10 @@ class Index:
         if self._database.connect(job.check) or self._view is None:
             self._view = View(self.root, self._database.db, self._why_absent)
             self._must_sweep, self._followed_layout = True, None
+            if (folder := self._database.folder) and not (folder / "root").exists():
+                from lodemap.index.housekeeping import register
+
+                register(folder, self.root)
 
     def _answer[T](self, question: Callable[[View], T]) -> T:
         assert self._view is not None
@@ -132,7 +174,7 @@ class Index:
             self.watcher.caught_up()
 
     def _is_vouched_for(self) -> bool:
-        if sys.platform != "linux":
+        if sys.platform != "linux" or self._database.folder is None:
             return False
         from lodemap.workspace.vouching import is_vouched_for
 
@@ -159,16 +201,10 @@ class Index:
         if not (suspects := self._suspects(hints)):
             return
 
-        def waiting() -> None:
-            job.advance("waiting for another process", 0, 0)
-
-        with self._database.writing(waiting):
+        with self._database.writing(job.check, lambda holder: job.advance(f"waiting for {holder}", 0, 0)):
             if db.execute("PRAGMA data_version").fetchone() != seen:
                 suspects = self._suspects(hints)
-            if is_first := Store(db).entry("") is None:
-                from lodemap.index.housekeeping import register
-
-                register(self._database.folder, self.root)
+            is_first = Store(db).entry("") is None
             work = self._updating().update(db, suspects, _environment(), job)
         self.parsed += work.parsed
         self.removed += work.removed

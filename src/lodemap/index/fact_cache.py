@@ -10,6 +10,7 @@ from collections.abc import Iterator
 
 from lodemap.index.blobs import unpack
 from lodemap.index.database import STORAGE_FAULTS, Database, is_damage
+from lodemap.index.locking import StalledWriterError
 from lodemap.index.stored import Analysis, facts_version
 
 MAX_BYTES = 1 << 30
@@ -20,6 +21,7 @@ CREATE TABLE facts (key BLOB NOT NULL UNIQUE, analysis BLOB NOT NULL);
 CREATE TABLE uses (key BLOB PRIMARY KEY, day INTEGER NOT NULL) WITHOUT ROWID;
 CREATE INDEX uses_by_day ON uses (day)
 """
+_FOLDER = "facts-" + hashlib.sha256(_SCHEMA.encode()).hexdigest()[:8]
 
 
 def fact_key(digest: bytes, language: str) -> bytes:
@@ -32,7 +34,7 @@ def _today() -> int:
 
 class FactCache:
     def __init__(self) -> None:
-        self._database = Database(("facts",), _SCHEMA)
+        self._database = Database((_FOLDER,), _SCHEMA, is_optional=True)
         self._is_open = False
         self._new: list[tuple[bytes, bytes]] = []
         self._used: list[bytes] = []
@@ -69,8 +71,9 @@ class FactCache:
             db, today = self._database.db, _today()
             db.executemany("INSERT OR IGNORE INTO facts VALUES (?, ?)", new)
             db.executemany(
-                "INSERT INTO uses VALUES (?1, ?2) ON CONFLICT DO UPDATE SET day = ?2 WHERE day != ?2",
-                [(key, today) for key in used],
+                "INSERT OR REPLACE INTO uses SELECT :key, :day"
+                " WHERE NOT EXISTS (SELECT 1 FROM uses WHERE key = :key AND day = :day)",
+                ({"key": key, "day": today} for key in used),
             )
             self._collect(today)
 
@@ -98,7 +101,7 @@ class FactCache:
     def _optional(self) -> Iterator[None]:
         try:
             yield
-        except STORAGE_FAULTS as error:
+        except (*STORAGE_FAULTS, StalledWriterError) as error:
             if is_damage(error):
                 with contextlib.suppress(OSError):
                     self._database.discard()

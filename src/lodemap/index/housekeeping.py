@@ -3,12 +3,14 @@
 import contextlib
 import os
 import time
+from collections.abc import Iterable
 from pathlib import Path
 from typing import NamedTuple
 
 from lodemap.errors import StorageError
-from lodemap.index.database import remove_folder
+from lodemap.index.cache_folders import INDEXES, caches, is_marked, remove_folder
 from lodemap.index.fact_cache import MAX_IDLE_DAYS
+from lodemap.index.unmarked import old_stores, old_vaults, remove_store
 from lodemap.workspace.places import cache_folder
 
 
@@ -18,14 +20,19 @@ class Freed(NamedTuple):
 
 
 def register(folder: Path, root: Path) -> None:
-    """Record whose index a new folder is, and collect indexes that nothing will open again."""
-    (folder / "root").write_bytes(os.fsencode(root))
+    """Record whose index a new folder is, and collect what nothing will open again."""
+    for store in old_stores(cache_folder()):
+        with contextlib.suppress(OSError):
+            remove_store(*store)
+    # It appears whole, since its presence says that all this has been done.
+    (draft := folder / f"root-{os.urandom(4).hex()}").write_bytes(os.fsencode(root))
+    draft.replace(folder / "root")
     with contextlib.suppress(OSError):
         others = sorted((other for other in _indexes() if other != folder), key=_last_change)
         # One other format is spared, for a second installation that works on the same root.
-        outdated = [other for other in others if _root_of(other) == root][:-1]
+        outdated = [other for other in others if other.parent == folder.parent and _root_of(other) == root]
         idle = [other for other in others if time.time() - _last_change(other) > MAX_IDLE_DAYS * 86400]
-        for other in {*outdated, *filter(_is_orphan, idle)}:
+        for other in {*outdated[:-1], *filter(_is_orphan, idle), *_trash()}:
             remove_folder(other)
 
 
@@ -37,30 +44,47 @@ def clean(root: Path | None, *, everything: bool = False, embeddings: bool = Fal
         if everything or _is_orphan(folder) or _root_of(folder) == root
     ]
     if everything or len(doomed) == len(_indexes()):
-        doomed.append(("fact cache", cache_folder() / "facts"))
+        doomed += [("fact cache", folder) for folder in _marked("facts-*")]
+    doomed += [("remains of an interrupted removal", folder) for folder in _trash()]
+    unmarked = [("data of an earlier release", store) for store in old_stores(cache_folder())]
     if embeddings:
-        doomed.append(("embeddings", cache_folder() / "embeddings"))
-    freed = []
+        doomed += [("embeddings", folder) for folder in _marked("embeddings/*-*")]
+        unmarked += [("embeddings", store) for store in old_vaults(cache_folder())]
+    freed: dict[str, int] = {}
     try:
         for what, folder in doomed:
-            if folder.is_dir():
-                freed.append(Freed(what, folder_size(folder)))
-                remove_folder(folder)
+            freed[what] = freed.get(what, 0) + folder_size(folder)
+            remove_folder(folder)
+        for what, (folder, paths) in unmarked:
+            freed[what] = freed.get(what, 0) + _size(paths)
+            remove_store(folder, paths)
     except OSError as error:
         raise StorageError(f"cannot clean {error.filename}: {error.strerror}") from error
-    return freed
+    return [Freed(*row) for row in freed.items()]
 
 
 def folder_size(folder: Path) -> int:
+    return _size(folder.rglob("*"))
+
+
+def _size(files: Iterable[Path]) -> int:
     size = 0
-    for file in folder.rglob("*"):
+    for file in files:
         with contextlib.suppress(OSError):
             size += file.stat().st_size
     return size
 
 
+def _marked(pattern: str) -> list[Path]:
+    return sorted(folder for cache in caches() for folder in cache.glob(pattern) if is_marked(folder))
+
+
 def _indexes() -> list[Path]:
-    return sorted((cache_folder() / "indexes").glob("*-*"))
+    return _marked(f"{INDEXES}/{'[0-9a-f]' * 16}-{'[0-9a-f]' * 8}")
+
+
+def _trash() -> list[Path]:
+    return _marked("trash-*") + _marked(f"{INDEXES}/trash-*")
 
 
 def _root_of(folder: Path) -> Path | None:

@@ -2,9 +2,10 @@
 
 import contextlib
 import threading
+import time
 from collections.abc import Callable
 
-from lodemap.errors import CancelledError, LodemapError
+from lodemap.errors import LodemapError
 from lodemap.index.current import Index
 from lodemap.index.oversight import Oversight
 from lodemap.records import BuildReport
@@ -12,6 +13,12 @@ from lodemap.workspace.config import load_settings
 from lodemap.workspace.watch import start_watcher
 
 _RETRY_SECONDS = 2
+SWEEP_SECONDS = 30.0
+"""The least time between two sweeps for writes that raise no event."""
+_SWEEP_SHARE = 0.01
+"""In a very large tree, sweeps are spaced out so that they take at most this share of one core."""
+_WRITEBACK_NS = 60 * 10**9
+"""Linux saves a changed page within 35 s. The next write to it through a memory map moves the mtime again."""
 
 
 class Live:
@@ -28,6 +35,7 @@ class Live:
         self.settled = threading.Event()
         """Set once the first build has ended, well or not."""
         index.watch_with(self._watcher)
+        self._swept_ns, self._sweep_due = time.time_ns(), time.monotonic() + SWEEP_SECONDS
         self._thread = threading.Thread(target=self._run, name="lodemap-watch", daemon=True)
         self._thread.start()
 
@@ -39,10 +47,13 @@ class Live:
         self._watcher.close()
 
     def _run(self) -> None:
-        stopped, reported, is_ready = self._watcher.stopped, None, False
+        stopped, reported = self._watcher.stopped, None
+        job = Oversight(None, stopped)
         report: BuildReport | None
         while not stopped.is_set():
             try:
+                if time.monotonic() >= self._sweep_due:
+                    self._sweep(job)
                 report = self._refresh(stopped)
             except LodemapError:
                 # A missing root or a full disk may pass; the next question meets the fault and reports it.
@@ -55,8 +66,12 @@ class Live:
             if self._on_update and reported != self._index.version:
                 reported = self._index.version
                 self._on_update(report)
-            if not is_ready:
-                is_ready = True
-                with contextlib.suppress(CancelledError):
-                    self._index.get_ready(Oversight(None, stopped))
-            self._watcher.wait()
+            with contextlib.suppress(LodemapError, OSError):
+                self._index.get_ready(job)
+            self._watcher.wait(max(0.0, self._sweep_due - time.monotonic()))
+
+    def _sweep(self, job: Oversight) -> None:
+        started_ns, processor_time = time.time_ns(), time.thread_time()
+        self._index.sweep(job, self._swept_ns - _WRITEBACK_NS)
+        pause = max(SWEEP_SECONDS, (time.thread_time() - processor_time) / _SWEEP_SHARE)
+        self._swept_ns, self._sweep_due = started_ns, time.monotonic() + pause

@@ -7,6 +7,7 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from lodemap.index.blobs import unpack
+from lodemap.index.cache_folders import INDEXES
 from lodemap.index.stored import Analysis, FileInfo, NameRow, index_version
 from lodemap.workspace.ledger import Entry
 from lodemap.workspace.places import bounds_below, name_of, parent_of
@@ -52,7 +53,7 @@ def root_key(root: Path) -> str:
 
 def place_of(root: Path) -> tuple[str, str]:
     """Each format has a folder of its own, so that two versions of lodemap do not undo each other's work."""
-    return "indexes", f"{root_key(root)}-{index_version()}"
+    return INDEXES, f"{root_key(root)}-{index_version()}"
 
 
 class Store:
@@ -117,6 +118,16 @@ class Store:
             self._db.execute(
                 "INSERT INTO governors VALUES (?, ?, ?, 1)", (path, os.fsencode(absolute), stamp)
             )
+
+    def distrust_stamps(self, paths: Iterable[str]) -> None:
+        """Have these files read again at the next look, whatever their stamps say."""
+        rows = [(UNSETTLED, path) for path in paths]
+        self._db.executemany("UPDATE entries SET stamp = ? WHERE path = ?", rows)
+
+    def digests_since(self, modified_ns: int) -> list[tuple[str, int, bytes]]:
+        """The path, size and digest of each file that was modified after a moment."""
+        select = "SELECT path, size, digest FROM files WHERE modified_ns > ?"
+        return self._db.execute(select, (modified_ns,)).fetchall()
 
     def touch(self, path: str, stamp: int, modified_ns: int) -> None:
         self._db.execute("UPDATE entries SET stamp = ? WHERE path = ?", (stamp, path))

@@ -48,6 +48,10 @@ class FileTerms(NamedTuple):
     path_terms: bytes
 
 
+def content_digest(data: bytes) -> bytes:
+    return hashlib.sha256(data).digest()[:16]
+
+
 _PACKAGE = os.path.dirname(os.path.dirname(__file__))
 _MAKE_FACTS = ("analysis", "blobs", "chunks", "cutting", "name_keys", "stored", "terms")
 _LAY_OUT_THE_INDEX = ("segments", "store", "update")

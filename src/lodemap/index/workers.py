@@ -20,6 +20,8 @@ from lodemap.index.worker import receive, send
 _BATCH_BYTES = 200_000
 _BACKLOG_BYTES = 8_000_000
 _FILE_OVERHEAD_BYTES = 500
+_LARGE_FILE_BYTES = 400_000
+"""Parsing can take over 100 times a file's size, and only the end of the process gives that memory back."""
 
 
 class Job(NamedTuple):
@@ -52,6 +54,8 @@ class Worker:
     def __init__(self, root: Path, *languages: str) -> None:
         self._root = root
         self._dismissed = False
+        self.has_grown = False
+        """Whether it has parsed a large file, and so holds too much memory to be kept idle."""
         self._start(*languages)
 
     def _start(self, *languages: str) -> None:
@@ -76,6 +80,7 @@ class Worker:
         self._is_ready = False
 
     def analyse(self, batch: list[Job]) -> Iterator[Outcome]:
+        self.has_grown |= any(len(job.data) > _LARGE_FILE_BYTES for job in batch)
         while batch:
             answers = self._ask(batch)
             yield from (Outcome(job, *answer) for job, answer in zip(batch, answers, strict=False))
@@ -163,17 +168,19 @@ class Crew:
 
     def close(self) -> None:
         """End the workers, but for one that is kept, idle, for the next update."""
-        keep = self._hired[:1] if not self._backlog_bytes else []
-        for worker, _ in self._hired[len(keep) :]:
+        workers = [worker for worker, _ in self._hired]
+        keep = [] if self._backlog_bytes else [worker for worker in workers if not worker.has_grown][:1]
+        ending = [worker for worker in workers if worker not in keep]
+        for worker in ending:
             worker.kill()
         for _ in self._hired:
             self._batches.put(None)
         for _, thread in self._hired:
             if thread.is_alive():  # Ctrl-C may have cut its start short.
                 thread.join()
-        for worker, _ in self._hired[len(keep) :]:
+        for worker in ending:
             worker.close()
-        self._spare += [worker for worker, _ in keep]
+        self._spare += keep
 
     def _dispatch(self) -> None:
         if self._backlog_bytes >= _BATCH_BYTES * len(self._hired) and len(self._hired) < self._cores:

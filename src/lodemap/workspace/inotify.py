@@ -72,15 +72,14 @@ class InotifyWatcher(Watcher):
         self._asks_watch = -1
         self._gaps = True
 
-    def wait(self) -> None:
+    def wait(self, seconds: float) -> None:
         if self.mode == self._polling_mode or not self._watch_of:
-            super().wait()
+            super().wait(seconds)
             return
         poller = select.poll()
         for descriptor in (self._kernel.fileno(), self._wake):
             poller.register(descriptor, select.POLLIN)
-        poller.poll()
-        if not self._voucher.is_asked():
+        if poller.poll(seconds * 1000) and not self._voucher.is_asked():
             self.stopped.wait(_BURST_SECONDS)
 
     def drain(self) -> set[str] | None:
@@ -113,9 +112,10 @@ class InotifyWatcher(Watcher):
         for folder in self._watch_of.keys() - set(folders):
             self._remove(folder)
         new = [folder for folder in folders if folder not in self._watch_of]
-        try:
-            if self._asks_watch < 0:
+        if self._asks_watch < 0:
+            with contextlib.suppress(OSError):  # In a read-only cache, other processes sweep for themselves.
                 self._asks_watch = self._kernel.add_watch(self._voucher.offer(), flags.CREATE)
+        try:
             for folder in new:
                 self._add(folder)
         except OSError:

@@ -16,9 +16,9 @@ class Watcher:
         self.stopped = threading.Event()
         self._interval = poll_ms / 1000
 
-    def wait(self) -> None:
-        """Block until something may have changed, or until `stop`."""
-        self.stopped.wait(self._interval)
+    def wait(self, seconds: float) -> None:
+        """Block until something may have changed, until `stop`, or for at most so many seconds."""
+        self.stopped.wait(min(self._interval, seconds))
 
     def drain(self) -> set[str] | None:
         """Every path touched since the last call; None if some may be missing."""
@@ -52,12 +52,12 @@ class PortableWatcher(Watcher):
         self._folders: list[Path] = []
         self._restart = threading.Event()
 
-    def wait(self) -> None:
+    def wait(self, seconds: float) -> None:
         import watchfiles
 
         self._restart.clear()
         if self.stopped.is_set() or not self._folders:
-            super().wait()
+            super().wait(seconds)
             return
         events = watchfiles.watch(
             *self._folders,
@@ -65,12 +65,14 @@ class PortableWatcher(Watcher):
             recursive=False,
             stop_event=self._restart,
             raise_interrupt=False,
+            rust_timeout=max(1, round(seconds * 1000)),
+            yield_on_timeout=True,
         )
         try:
             next(events, None)
         except OSError, RuntimeError:
             self.mode = self._polling_mode
-            super().wait()
+            super().wait(seconds)
         finally:
             events.close()
 

@@ -12,11 +12,12 @@ import numpy as np
 
 from lodemap.errors import EmbedderError
 from lodemap.index.blobs import DamagedError
+from lodemap.index.cache_folders import mark
 from lodemap.index.database import STORAGE_FAULTS, is_damage
+from lodemap.index.locking import SharedFile, StalledWriterError, connect
 from lodemap.index.oversight import Oversight
 from lodemap.index.semantic.identity import PROBES, Identity
 from lodemap.index.semantic.model import Vectors
-from lodemap.index.semantic.vault_file import VaultFile
 from lodemap.workspace.places import cache_folder, private_folder
 
 FORMAT = 1
@@ -79,37 +80,39 @@ class Vault:
         if (size := vectors.shape[1]) != self.dimensions:
             raise EmbedderError(f"the embedder's vectors changed from {self.dimensions} numbers to {size}")
 
-    def _select(self, file: VaultFile, keys: Iterable[bytes]) -> dict[bytes, Vectors]:
+    def _select(self, file: SharedFile, keys: Iterable[bytes]) -> dict[bytes, Vectors]:
         select = "SELECT vector FROM vectors WHERE key = ?"
         blobs = {key: row[0] for key in keys if (row := file.execute(select, key).fetchone())}
         return dict(zip(blobs, _decoded(list(blobs.values()), self.dimensions), strict=True))
 
     @contextlib.contextmanager
-    def _turn(self, file: VaultFile, job: Oversight) -> Iterator[None]:
+    def _turn(self, file: SharedFile, job: Oversight) -> Iterator[None]:
         """Whoever waits holds the queue, so that a process with many batches cannot keep the turn."""
         with contextlib.ExitStack() as turn:
-            with contextlib.closing(VaultFile(self._folder / "queue.lock", job)) as queue:
+            with self._file("queue.lock", job) as queue:
                 queue.execute("PRAGMA journal_mode = OFF")
                 queue.execute("BEGIN IMMEDIATE")
                 turn.enter_context(file.writing())
             yield
 
     @contextlib.contextmanager
-    def _ours(self, job: Oversight) -> Iterator[VaultFile]:
+    def _ours(self, job: Oversight) -> Iterator[SharedFile]:
         with self._opened(job) as (file, owner):
             if not owner.matches(self.identity):
                 raise EmbedderError(f"{self._folder} now belongs to another model; start lodemap again")
             yield file
 
     @contextlib.contextmanager
-    def _opened(self, job: Oversight) -> Iterator[tuple[VaultFile, Identity]]:
+    def _opened(self, job: Oversight) -> Iterator[tuple[SharedFile, Identity]]:
         """The file, and the model whose vectors it holds. A new one becomes ours."""
         try:
-            path = private_folder("embeddings", self.name) / "data.db"
-            with contextlib.closing(VaultFile(path, job)) as file:
+            private_folder("embeddings", self.name)
+            with self._file("data.db", job) as file:
                 if (found := _format_of(file) or self._create(file)) != FORMAT:
                     raise EmbedderError(f"{self._folder} has format {found}, from a newer lodemap; upgrade")
                 yield file, _owner_of(file)
+        except StalledWriterError as error:
+            raise EmbedderError(str(error)) from error
         except STORAGE_FAULTS as error:
             if is_damage(error):
                 raise EmbedderError(
@@ -120,8 +123,14 @@ class Vault:
                 f"cannot keep embeddings in {self._folder}: {error}; free space, or set LODEMAP_CACHE_DIR"
             ) from error
 
-    def _create(self, file: VaultFile) -> int:
+    @contextlib.contextmanager
+    def _file(self, name: str, job: Oversight) -> Iterator[SharedFile]:
+        with contextlib.closing(connect(self._folder / name)) as db:
+            yield SharedFile(db, self._folder, lambda _: job.check())
+
+    def _create(self, file: SharedFile) -> int:
         """Returns the format, since another process may have come first."""
+        mark(self._folder)
         file.execute("PRAGMA journal_mode = WAL")
         with file.writing():
             if not _format_of(file):
@@ -132,11 +141,11 @@ class Vault:
         return _format_of(file)
 
 
-def _format_of(file: VaultFile) -> int:
+def _format_of(file: SharedFile) -> int:
     return int(file.execute("PRAGMA user_version").fetchone()[0])
 
 
-def _owner_of(file: VaultFile) -> Identity:
+def _owner_of(file: SharedFile) -> Identity:
     if not (row := file.execute("SELECT name, dimensions, probes FROM model").fetchone()):
         raise DamagedError("it names no model")
     name, dimensions, probes = row
