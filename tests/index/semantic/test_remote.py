@@ -8,9 +8,10 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 import pytest
 
 from lodemap import ConfigError, EmbedderError, Lodemap
-from lodemap.index.semantic import HttpEmbedder, check_embedder, model, remote
+from lodemap.index.semantic import HttpEmbedder, check_embedder, model, prefixes, remote
 from lodemap.index.semantic.choice import choose_embedder
 from lodemap.index.semantic.embedder import PassingError
+from lodemap.index.semantic.identity import PROBES
 from tests.index.semantic.embedders import SHOP, functions, nearest, vector_of
 from tests.trees import write
 
@@ -26,6 +27,8 @@ class Endpoint(BaseHTTPRequestHandler):
         texts = body["input"]
         if self.server.script:
             status, headers, reply = self.server.script.pop(0)
+        elif refusal := next(filter(None, map(self.server.refuse, texts)), None):
+            status, headers, reply = refusal, {}, {"error": "the input length exceeds the context length"}
         elif len(texts) > 100 or not all(0 < len(text.encode()) <= 2048 for text in texts):
             status, headers, reply = 400, {}, [{"error": {"message": "over a limit"}}]
         else:
@@ -47,7 +50,7 @@ class Endpoint(BaseHTTPRequestHandler):
 def server(monkeypatch):
     monkeypatch.setattr(model, "_FIRST_PAUSE_SECONDS", 0.001)
     with ThreadingHTTPServer(("127.0.0.1", 0), Endpoint) as started:
-        started.requests, started.script = [], []
+        started.requests, started.script, started.refuse = [], [], lambda text: None
         started.url = f"http://127.0.0.1:{started.server_port}/v1"
         threading.Thread(target=started.serve_forever, args=(0.01,), daemon=True).start()
         yield started
@@ -73,6 +76,104 @@ def test_a_model_gets_the_prefixes_that_it_was_trained_with(server):
     embedder = HttpEmbedder("ollama", url=server.url)
     embedder.embed(["a"]), embedder.embed_query("b")
     assert [request["input"] for request in server.requests] == [["search_document: a"], ["search_query: b"]]
+
+
+def sent(server):
+    texts = [text for request in server.requests for text in request["input"]]
+    server.requests.clear()
+    return [text for text in texts if not text.endswith(PROBES)]
+
+
+@pytest.mark.parametrize("status", [400, 413, 500])
+def test_a_text_that_is_too_long_is_embedded_by_its_start(root, server, caplog, status):
+    server.refuse = lambda text: len(text) > 600 and status
+    write(root, SHOP | {"long.py": f"def recite():\n    return '{'ballad ' * 250}'\n"})
+    with Lodemap(root, embedder=HttpEmbedder("ollama", url=server.url)) as repo:
+        repo.build(semantic=True)
+        for question, path in [("postman deliver letter", "mail.py"), ("ballad " * 250, "long.py")]:
+            hits, note = nearest(repo, question)
+            assert (hits[0][0], note) == (path, "")
+    (message,) = caplog.messages
+    assert message.startswith("long.py: the chunk 'recite' is embedded by its first 44")
+
+
+def test_a_refused_text_costs_only_itself_and_the_next_process_tries_it_again(root, server, caplog):
+    server.refuse = lambda text: "charity" in text and 400
+    with Lodemap(write(root, SHOP), embedder=HttpEmbedder("ollama", url=server.url)) as repo:
+        repo.build(semantic=True)
+        assert nearest(repo, "rate country levies")[0][0][:2] == ("tax.py", 1)
+    (message,) = caplog.messages
+    assert message.startswith("tax.py: the chunk 'exempt' is left out") and "answered 400" in message
+    server.refuse, _ = lambda text: None, sent(server)
+    with Lodemap(root, embedder=HttpEmbedder("ollama", url=server.url)) as repo:
+        repo.build(semantic=True)
+        assert ["charity" in text for text in sent(server)] == [True]
+        assert nearest(repo, "exempt buyer charity")[0][0][:2] == ("tax.py", 5)
+
+
+def test_a_service_that_starts_to_refuse_everything_ends_the_run(root, server):
+    server.refuse = lambda text: len(server.requests) > 1 and 400
+    write(root, {"many.py": functions(200)})
+    with Lodemap(root, embedder=HttpEmbedder("ollama", url=server.url)) as repo:
+        with pytest.raises(EmbedderError, match="answered 400"):
+            repo.build(semantic=True)
+        assert len(server.requests) < 12
+
+
+@pytest.mark.parametrize("name", ["embeddinggemma", "embeddinggemma:300m", "google/EmbeddingGemma-300m"])
+def test_embeddinggemma_gets_its_prefixes(server, name):
+    embedder = HttpEmbedder("ollama", name, url=server.url)
+    embedder.embed(["a"]), embedder.embed_query("b")
+    assert sent(server) == ["title: none | text: a", "task: code retrieval | query: b"]
+
+
+def test_vectors_that_were_stored_without_a_prefix_stay_in_use(root, server, monkeypatch):
+    def build(**options):
+        with Lodemap(
+            root, embedder=HttpEmbedder("ollama", "embeddinggemma", url=server.url, **options)
+        ) as repo:
+            repo.build(semantic=True)
+        return sent(server)
+
+    write(root, SHOP)
+    with monkeypatch.context() as earlier:
+        earlier.setattr(prefixes, "_BY_FAMILY", {})
+        assert len(build()) == 4
+    assert build() == []
+    write(root, {"new.py": "def fresh(): ...\n"})
+    assert build() == ["fresh\ndef fresh(): ..."]
+    assert len(build(passage_prefix="title: none | text: ")) == 5
+    write(root, {"new.py": "def later(): ...\n"})
+    assert build() == ["title: none | text: later\ndef later(): ..."]
+
+
+@pytest.mark.parametrize(
+    ("host", "url"),
+    [
+        ("gpu.test", "http://gpu.test:11434/v1"),
+        (' "gpu.test:80" ', "http://gpu.test:80/v1"),
+        ("http://gpu.test", "http://gpu.test/v1"),
+        ("https://me:word@gpu.test/ollama/", "https://me:word@gpu.test/ollama/v1"),
+        (":5000", "http://127.0.0.1:5000/v1"),
+        ("0.0.0.0", "http://127.0.0.1:11434/v1"),
+        ("::1", "http://[::1]:11434/v1"),
+        ("[::]:5000", "http://[::1]:5000/v1"),
+        ("", "http://localhost:11434/v1"),
+    ],
+)
+def test_ollama_host_is_read_as_ollama_reads_it(monkeypatch, host, url):
+    monkeypatch.setenv("OLLAMA_HOST", host)
+    assert HttpEmbedder("ollama")._url == f"{url}/embeddings"
+    assert "gpu" not in HttpEmbedder("gemini")._url + HttpEmbedder("ollama", url="http://set.test")._url
+
+
+def test_ollama_host_is_used_and_a_broken_one_is_named(root, server, monkeypatch):
+    monkeypatch.setenv("OLLAMA_HOST", f"127.0.0.1:{server.server_port}")
+    assert choose_embedder(root, "ollama")._url == f"{server.url}/embeddings"
+    assert check_embedder(root, "ollama") == "nomic-embed-text, 64 dimensions"
+    monkeypatch.setenv("OLLAMA_HOST", "gpu.test:port")
+    with pytest.raises(ConfigError, match="OLLAMA_HOST"):
+        HttpEmbedder("ollama")
 
 
 def test_passing_failures_are_retried(root, server):
@@ -182,7 +283,7 @@ def test_a_key_named_in_the_file_does_not_follow_another_url(root, server, priva
         ('provider = "ollama"\nurl = "localhost:11434"', "url must look like"),
         ('provider = "ollama"\nbatch_size = 0', "batch_size must be a whole number"),
         ("model = 3", "model must be a string"),
-        ('pooling = "max"', "pooling must be"),
+        ('pooling = "median"', "pooling must be"),
     ],
 )
 def test_a_wrong_setting_is_named(root, private_home, text, message):

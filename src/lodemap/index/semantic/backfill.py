@@ -2,6 +2,7 @@
 
 import contextlib
 import functools
+import logging
 from collections.abc import Callable, Iterator
 
 import numpy as np
@@ -9,15 +10,20 @@ import numpy as np
 from lodemap.errors import EmbedderError
 from lodemap.index.current import Index
 from lodemap.index.oversight import Oversight
+from lodemap.index.semantic.embedder import RefusedError, ever_shorter
+from lodemap.index.semantic.identity import PROBES
 from lodemap.index.semantic.matrix import Coverage, Matrix
 from lodemap.index.semantic.model import PATIENCE_SECONDS, Model, Vectors, retrying
 from lodemap.index.semantic.passages import passages_of
 from lodemap.index.semantic.vault import Vault, key_of
 from lodemap.index.stored import FileInfo
 from lodemap.index.view import View
+from lodemap.workspace.places import printable
 
 _CHUNKS_AT_ONCE = 192
 _MOST_ROUNDS = 500
+_TITLE_LENGTH = 60
+_log = logging.getLogger("lodemap")
 
 
 class Backfill:
@@ -27,6 +33,8 @@ class Backfill:
         self.progress = Coverage(0, 0)
         self.trouble = ""
         """Why the latest try failed, if it did."""
+        self._refusals: dict[bytes, str] = {}
+        """For the key of each text that the embedder would not take whole, what became of it and why."""
 
     def run(self, job: Oversight) -> None:
         self.trouble = ""
@@ -35,7 +43,8 @@ class Backfill:
                 vectors = self._vectors_of([text for _, texts in files for text in texts], job)
                 ends = np.cumsum([len(texts) for _, texts in files])
                 embedded = list(zip([file for file, _ in files], np.split(vectors, ends[:-1]), strict=True))
-                self._read(functools.partial(self.matrix.add, embedded=embedded, job=job), job)
+                gapped = {file.id for file, texts in files if self._report_refusals(file, texts)}
+                self._read(functools.partial(self.matrix.add, embedded=embedded, gapped=gapped, job=job), job)
         self._read(lambda view: self.matrix.prune(view, job), job)
 
     @contextlib.contextmanager
@@ -67,10 +76,44 @@ class Backfill:
         for start in range(0, len(wanted), self.model.batch_size):
             job.check()
             batch = dict(wanted[start : start + self.model.batch_size])
-            known |= retrying(functools.partial(self._acquire, batch, job), PATIENCE_SECONDS, job)
+            known |= self._despite_refusals(batch, job)
             self.progress = self.progress._replace(done=self.progress.done + len(batch))
         return np.stack([known[key] for key in keys])
 
+    def _despite_refusals(self, batch: dict[bytes, str], job: Oversight) -> dict[bytes, Vectors]:
+        """A refused batch is halved until the text at fault stands alone, and then that text is halved."""
+        job.check()
+        try:
+            return self._acquire(batch, job)
+        except RefusedError as error:
+            refusal = error
+        if len(batch) > 1:
+            items, half = list(batch.items()), len(batch) // 2
+            first, second = dict(items[:half]), dict(items[half:])
+            return self._despite_refusals(first, job) | self._despite_refusals(second, job)
+        ((key, text),) = batch.items()
+        for start in ever_shorter(text):
+            with contextlib.suppress(RefusedError):
+                found = self._acquire({key: start}, job)
+                self._refusals[key] = f"is embedded by its first {len(start.encode()):,} bytes: {refusal}"
+                return found
+        # A service that refuses a probe too has a fault of its own, and that ends the run.
+        retrying(lambda: self.model.passages([PROBES[0]]), PATIENCE_SECONDS, job)
+        self.trouble = ""
+        self._refusals[key] = f"is left out of semantic search: {refusal}"
+        return {key: np.zeros(self.vault.dimensions, np.float32)}
+
     def _acquire(self, batch: dict[bytes, str], job: Oversight) -> dict[bytes, Vectors]:
-        with self._noting_trouble():
-            return self.vault.acquire(batch, self.model.passages, job)
+        def attempt() -> dict[bytes, Vectors]:
+            with self._noting_trouble():
+                return self.vault.acquire(batch, self.model.passages, job)
+
+        return retrying(attempt, PATIENCE_SECONDS, job)
+
+    def _report_refusals(self, file: FileInfo, texts: list[str]) -> bool:
+        """Name each chunk of the file that was refused, and tell whether there was any."""
+        refused = [text for text in texts if key_of(text) in self._refusals] if self._refusals else []
+        for text in refused:
+            title = text.partition("\n")[0][:_TITLE_LENGTH]
+            _log.warning("%s: the chunk %r %s", printable(file.path), title, self._refusals[key_of(text)])
+        return bool(refused)

@@ -10,6 +10,7 @@ from lodemap.index.semantic.embedder import EmbedderLike, require
 from lodemap.index.semantic.local import LocalEmbedder
 from lodemap.index.semantic.model import Model
 from lodemap.index.semantic.remote import PROVIDERS, HttpEmbedder
+from lodemap.index.semantic.stored_bare import matching_stored_vectors
 from lodemap.workspace.config import load_settings
 from lodemap.workspace.places import user_config_file
 
@@ -19,6 +20,10 @@ _OF_THE_PROVIDER = ("url", "key_env", "timeout", "threads")
 
 
 def choose_embedder(root: Path, given: EmbedderLike | None) -> object:
+    return matching_stored_vectors(_configured(root, given))
+
+
+def _configured(root: Path, given: EmbedderLike | None) -> object:
     if given is not None and not isinstance(given, str):
         return given
     settings = {"provider": "local", **load_settings(root).embedder}

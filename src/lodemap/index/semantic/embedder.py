@@ -1,13 +1,15 @@
 """What an embedder is."""
 
 import importlib
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from typing import TYPE_CHECKING, Protocol
 
 from lodemap.errors import EmbedderError
 
 if TYPE_CHECKING:
     from numpy.typing import ArrayLike
+
+_SHORTEST_BYTES = 64
 
 
 class Embedder(Protocol):
@@ -35,6 +37,10 @@ class PassingError(EmbedderError):
         self.retries, self.delay = retries, delay
 
 
+class RefusedError(EmbedderError):
+    """A refusal that may be due to one of the texts, such as one that is too long for the model."""
+
+
 def require(*modules: str) -> None:
     for module in modules:
         try:
@@ -47,3 +53,9 @@ def require(*modules: str) -> None:
 def clip(text: str, max_bytes: int) -> str:
     """No token is shorter than a byte, so this bounds a text's tokens under any tokenizer."""
     return text[:max_bytes].encode(errors="replace")[:max_bytes].decode(errors="ignore")
+
+
+def ever_shorter(text: str) -> Iterator[str]:
+    """The first half of a text, then the first quarter, and so on while enough is left to mean something."""
+    while (size := len(text.encode(errors="replace")) // 2) >= _SHORTEST_BYTES:
+        yield (text := clip(text, size))

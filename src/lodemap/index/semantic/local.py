@@ -4,33 +4,22 @@ import functools
 import os
 import re
 import threading
-from typing import Any, NamedTuple
-
-import numpy as np
 
 from lodemap.errors import ConfigError, EmbedderError
 from lodemap.index.semantic.embedder import require
 from lodemap.index.semantic.model import Vectors, one_line
 from lodemap.index.semantic.model_files import DEFAULT_MODEL, find_model
+from lodemap.index.semantic.network import POOLINGS, Network
+from lodemap.index.semantic.prefixes import prefixes_of
 
-_POOLINGS = {"mean": lambda states: states.mean(axis=0), "cls": lambda states: states[0]}
 _MAX_THREADS = 8
 _BETWEEN_WORDS = re.compile(r"[ -/:-@\[-`{-~]+|(?<=[a-z0-9])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])")
-
-
-class _Loaded(NamedTuple):
-    tokenizer: Any
-    session: Any
-    inputs: list[str]
-    output: str
-    pooling: str
-    is_uncased: bool
 
 
 class LocalEmbedder:
     """`model` is a folder or a name on the Hugging Face hub, with a `tokenizer.json` and an ONNX `file`.
 
-    `pooling` is "mean" or "cls"; by default, what the model's own files say, else "mean".
+    `pooling` is "mean", "cls", "lasttoken" or "max"; by default, what the model's own files say.
     """
 
     thread_safe = True
@@ -46,21 +35,21 @@ class LocalEmbedder:
         passage_prefix: str = "",
         threads: int = 0,
     ) -> None:
-        if pooling and pooling not in _POOLINGS:
-            raise ConfigError(f"pooling must be {' or '.join(map(repr, _POOLINGS))}")
+        if pooling and pooling not in POOLINGS:
+            raise ConfigError(f"pooling must be one of {', '.join(POOLINGS)}")
         # A bare name never means a folder, or a repository could plant a model under the default's name.
         if not isinstance(model, str) or os.path.isabs(model) or model.startswith((".", "~")):
             model = os.path.abspath(os.path.expanduser(model))
         self._model, self._file, self._pooling, self._max_tokens = model, file, pooling, max_tokens
-        self._query_prefix, self._passage_prefix = query_prefix, passage_prefix
+        self.prefixes = prefixes_of(os.path.basename(model), query_prefix, passage_prefix)
         self._threads = threads or min(os.cpu_count() or 1, _MAX_THREADS)
         self._loading = threading.Lock()
-        self._loaded: _Loaded | None = None
+        self._loaded: Network | None = None
         self.name = f"{os.path.basename(model)} ({max_tokens} tokens)"
         self.batch_size = 32 * self._threads
 
     def embed(self, texts: list[str]) -> list[Vectors]:
-        embed_one = functools.partial(_embed_one, self._load(), self._passage_prefix)
+        embed_one = functools.partial(_embed_one, self._load(), self.prefixes.passage)
         if len(texts) <= self._threads * 2 or self._threads == 1:
             return list(map(embed_one, texts))
         from concurrent.futures import ThreadPoolExecutor
@@ -69,14 +58,14 @@ class LocalEmbedder:
             return list(pool.map(embed_one, texts))
 
     def embed_query(self, text: str) -> Vectors:
-        return _embed_one(self._load(), self._query_prefix, text)
+        return _embed_one(self._load(), self.prefixes.query, text)
 
-    def _load(self) -> _Loaded:
+    def _load(self) -> Network:
         with self._loading:
             self._loaded = self._loaded or self._read_model()
             return self._loaded
 
-    def _read_model(self) -> _Loaded:
+    def _read_model(self) -> Network:
         require("onnxruntime", "tokenizers")
         import onnxruntime
         import tokenizers
@@ -90,22 +79,12 @@ class LocalEmbedder:
         except Exception as error:  # Both libraries raise plain exceptions.
             raise EmbedderError(f"cannot load the model in {files.folder}: {one_line(error)}") from error
         tokenizer.padding, tokenizer.truncation = None, tokenizers.Truncation(max_length=self._max_tokens)
-        outputs = [output.name for output in session.get_outputs()]
-        output = "sentence_embedding" if "sentence_embedding" in outputs else outputs[0]
-        inputs = [wanted.name for wanted in session.get_inputs()]
-        compiled = tokenizer.compile()
-        is_uncased = compiled.encode("A").ids == compiled.encode("a").ids
-        return _Loaded(compiled, session, inputs, output, self._pooling or files.pooling, is_uncased)
+        return Network(files, session, tokenizer.compile(), self._pooling)
 
 
-def _embed_one(model: _Loaded, prefix: str, text: str) -> Vectors:
+def _embed_one(network: Network, prefix: str, text: str) -> Vectors:
     """Alone, since a quantised network scales by the whole batch, and a vector would depend on the others."""
-    if model.is_uncased:
+    if network.is_uncased:
         # Such a model is made for prose: it cannot see the words in `parseURL`, and punctuation is only cost.
         text = _BETWEEN_WORDS.sub(" ", text)
-    ids = np.array([model.tokenizer.encode(prefix + text).ids], np.int64)
-    known = {"input_ids": ids, "attention_mask": np.ones_like(ids), "token_type_ids": np.zeros_like(ids)}
-    feed = {name: known[name] for name in model.inputs if name in known}
-    states = model.session.run([model.output], feed)[0][0]
-    vector: Vectors = states if states.ndim == 1 else _POOLINGS[model.pooling](states)
-    return vector
+    return network.embed(prefix + text)

@@ -5,7 +5,7 @@ It is derived like the rest of that folder, and a fault in it is mended with the
 """
 
 import hashlib
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Sequence, Set
 from pathlib import Path
 from typing import NamedTuple
 
@@ -61,8 +61,13 @@ class Matrix:
         enough = np.cumsum(corpus.column("file_chunks")[files[order]]).searchsorted(chunks) + 1
         return view.files_by_id(ids[order[:enough]])
 
-    def add(self, view: View, embedded: Sequence[tuple[FileInfo, Vectors]], job: Oversight) -> None:
-        """Take in the vectors of whole files, except of those that have changed since they were read."""
+    def add(
+        self, view: View, embedded: Sequence[tuple[FileInfo, Vectors]], gapped: Set[int], job: Oversight
+    ) -> None:
+        """Take in the vectors of whole files, except of those that have changed since they were read.
+
+        `gapped` has the ids of files with a refused text. They get no copy, so the next process tries again.
+        """
         self._layout(view)
         coded = [
             (file, self._table.encode(vectors))
@@ -71,7 +76,7 @@ class Matrix:
         ]
         self._copy.connect(job.check)
         with self._copy.writing(job.check):
-            rows = [(file.path, self._stamp(file), codes) for file, codes in coded]
+            rows = [(file.path, self._stamp(file), codes) for file, codes in coded if file.id not in gapped]
             self._copy.db.executemany("INSERT OR REPLACE INTO files VALUES (?, ?, ?)", rows)
         self._append(coded)
         view.memo.pop(self, None)

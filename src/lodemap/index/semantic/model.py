@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 
 from lodemap.errors import EmbedderError
 from lodemap.index.oversight import Oversight
-from lodemap.index.semantic.embedder import PassingError
+from lodemap.index.semantic.embedder import PassingError, RefusedError, ever_shorter
 from lodemap.workspace.masking import mask
 
 Vectors = NDArray[np.float32]
@@ -39,6 +39,14 @@ class Model:
         return self._call(lambda: self._embed(list(texts)), len(texts))
 
     def question(self, text: str) -> Vectors:
+        """A question that is too long for the model is asked by its start."""
+        *longer, shortest = text, *ever_shorter(text)
+        for start in longer:
+            with contextlib.suppress(RefusedError):
+                return self._question(start)
+        return self._question(shortest)
+
+    def _question(self, text: str) -> Vectors:
         if embed_query := getattr(self.embedder, "embed_query", None):
             return self._call(lambda: [embed_query(text)], 1)
         return self.passages([text])

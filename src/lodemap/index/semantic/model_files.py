@@ -1,6 +1,7 @@
 """Find a local model's files: in a folder, or on the Hugging Face hub."""
 
 import contextlib
+import json
 import os
 from collections.abc import Callable
 from pathlib import Path
@@ -16,6 +17,8 @@ DEFAULT_MODEL = "Xenova/all-MiniLM-L6-v2"
 _REVISIONS = {DEFAULT_MODEL: "751bff37182d3f1213fa05d7196b954e230abad9"}
 _NETWORKS = ("onnx/model_quantized.onnx", "model_quantized.onnx", "onnx/model.onnx", "model.onnx")
 _TOKENIZER, _POOLING = "tokenizer.json", "1_Pooling/config.json"
+# A mean that is scaled by the text's length has the same direction as the plain one.
+_MODES = {"cls_token": "cls", "max_tokens": "max", "mean_tokens": "mean", "mean_sqrt_len_tokens": "mean"}
 
 
 class ModelFiles(NamedTuple):
@@ -43,14 +46,16 @@ def _network_in(folder: Path, networks: tuple[str, ...]) -> str | None:
 
 
 def _pooling_in(folder: Path) -> str:
+    """What the model's settings for sentence-transformers say, in their new form or their old one."""
     if not (folder / _POOLING).is_file():
-        return "mean"
-    import json
-
-    settings = json.loads((folder / _POOLING).read_bytes())
-    return (
-        "cls" if settings.get("pooling_mode_cls_token") or settings.get("pooling_mode") == "cls" else "mean"
-    )
+        return ""
+    try:
+        settings = json.loads((folder / _POOLING).read_bytes())
+        flags = [key for key, is_on in settings.items() if key.startswith("pooling_mode_") and is_on]
+        modes = settings.get("pooling_mode") or [flag.removeprefix("pooling_mode_") for flag in flags]
+        return "+".join(_MODES.get(mode, mode) for mode in ([modes] if isinstance(modes, str) else modes))
+    except (OSError, ValueError, AttributeError, TypeError) as error:
+        raise EmbedderError(f"cannot read {folder / _POOLING}: {one_line(error)}") from error
 
 
 def _from_hub(model: str, networks: tuple[str, ...]) -> Path:

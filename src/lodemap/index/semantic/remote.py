@@ -1,15 +1,18 @@
 """An OpenAI-compatible embeddings endpoint: OpenAI, Ollama, Gemini, or any other."""
 
+import contextlib
 import functools
+import ipaddress
 import os
 import re
 from typing import TYPE_CHECKING, Any, NamedTuple
 from urllib.parse import urlsplit
 
 from lodemap.errors import ConfigError, EmbedderError
-from lodemap.index.semantic.embedder import PassingError, clip, require
+from lodemap.index.semantic.embedder import PassingError, RefusedError, clip, require
 from lodemap.index.semantic.model import one_line
 from lodemap.index.semantic.passages import MAX_TEXT_BYTES
+from lodemap.index.semantic.prefixes import prefixes_of
 
 if TYPE_CHECKING:
     import httpx2
@@ -36,8 +39,9 @@ PROVIDERS = {
     ),
     "ollama": Provider("http://localhost:11434/v1", "nomic-embed-text", "", 32),
 }
-_PREFIXES = {"nomic-embed-text": ("search_query: ", "search_document: ")}
-"""What a model was trained to find before a question, and before a passage."""
+_OLLAMA_PORT = 11434
+# Ollama and llama.cpp answer a text that is too long with 500 in some releases.
+_TOO_LONG = re.compile(r"context length|too large to process")
 
 
 class HttpEmbedder:
@@ -64,27 +68,29 @@ class HttpEmbedder:
         if key_env and not re.fullmatch(r"[A-Z_][A-Z0-9_]*", key_env):
             raise ConfigError("key_env must be the name of an environment variable, not a key")
         defaults = PROVIDERS[provider]
-        # Whoever has set this for OpenAI's own clients does not expect their code to go to OpenAI.
-        url = url or (provider == "openai" and os.environ.get("OPENAI_BASE_URL")) or defaults.url
+        url = url or _url_in_environment(provider) or defaults.url
         self._origin, self._url = _origin_of(url), _endpoint_of(url)
         home = next((known for known in PROVIDERS.values() if _origin_of(known.url) == self._origin), None)
         self._key_env = key_env or (home and home.key_env) or OWN_KEY
         self._needs_key = self._key_env != OWN_KEY
         self._max_bytes, self._timeout = max_bytes, timeout
         self.name = model or defaults.model
-        usual = _PREFIXES.get(self.name.partition(":")[0], ("", ""))
-        self._query_prefix, self._passage_prefix = query_prefix or usual[0], passage_prefix or usual[1]
+        self.prefixes = prefixes_of(self.name, query_prefix, passage_prefix)
         self._options = {"model": self.name} | ({"dimensions": dimensions} if dimensions else {})
         self.batch_size = batch_size or (home or defaults).batch_size
 
     def embed(self, texts: list[str]) -> list[list[float]]:
-        size, passages = self.batch_size, [self._passage_prefix + text for text in texts]
+        size, passages = self.batch_size, [self.prefixes.passage + text for text in texts]
         return [
             vector for at in range(0, len(texts), size) for vector in self._request(passages[at : at + size])
         ]
 
     def embed_query(self, text: str) -> list[float]:
-        return self._request([self._query_prefix + text])[0]
+        return self._request([self.prefixes.query + text])[0]
+
+    def __getstate__(self) -> dict[str, Any]:
+        """A copy opens connections of its own, since these close when this embedder is collected."""
+        return {name: value for name, value in vars(self).items() if name != "_client"}
 
     @functools.cached_property
     def _client(self) -> httpx2.Client:
@@ -141,9 +147,38 @@ class HttpEmbedder:
         message = f"{said}: {one_line(reason.replace(key, '***') if key else reason)}"
         if status == 429 and "insufficient_quota" not in reply.text:
             return PassingError(message, retries=8, delay=_delay_in(reply))
+        if status in (400, 413, 422) or (status == 500 and _TOO_LONG.search(reason)):
+            return RefusedError(message)
         if status in (408, 409) or status >= 500:
             return PassingError(message, retries=4, delay=_delay_in(reply))
         return EmbedderError(message)
+
+
+def _url_in_environment(provider: str) -> str:
+    """Whoever has told the provider's own clients where to go does not expect their code to go elsewhere."""
+    if provider == "openai":
+        return os.environ.get("OPENAI_BASE_URL", "")
+    host = os.environ.get("OLLAMA_HOST", "").strip("\"' \t\r\n")
+    return _ollama_url(host) if provider == "ollama" and host else ""
+
+
+def _ollama_url(host: str) -> str:
+    """As Ollama reads `OLLAMA_HOST`: the port is 11434 only if neither a port nor a scheme is given."""
+    has_scheme = "://" in host
+    with contextlib.suppress(ValueError):
+        host = f"[{ipaddress.IPv6Address(host)}]"
+    try:
+        parts = urlsplit(host if has_scheme else f"http://{host}")
+        port = parts.port if has_scheme or parts.port is not None else _OLLAMA_PORT
+    except ValueError:
+        raise ConfigError("OLLAMA_HOST must look like localhost:11434 or https://example.com") from None
+    # The variable also tells the server where to listen, and "everywhere" includes this machine.
+    name = {"": "127.0.0.1", "0.0.0.0": "127.0.0.1", "::": "::1"}.get(
+        parts.hostname or "", parts.hostname or ""
+    )
+    user, at, _ = parts.netloc.rpartition("@")
+    address = user + at + (f"[{name}]" if ":" in name else name) + ("" if port is None else f":{port}")
+    return f"{parts.scheme}://{address}{parts.path.rstrip('/').removesuffix('/v1')}/v1"
 
 
 def _origin_of(url: str) -> str:
