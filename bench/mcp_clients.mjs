@@ -3,7 +3,7 @@
 //   npm install --prefix DIR @modelcontextprotocol/{inspector,sdk,client,conformance}
 //   node bench/mcp_clients.mjs DIR .venv/bin/lodemap
 //
-// It needs Node 22. The project, the home folder and the servers are its own, and it uses only 127.0.0.1.
+// It needs Node 26. The project, the home folder and the servers are its own, and it uses only 127.0.0.1.
 
 import assert from "node:assert/strict";
 import { execFile, spawn } from "node:child_process";
@@ -14,6 +14,8 @@ import { createRequire } from "node:module";
 import os from "node:os";
 import path from "node:path";
 import { promisify } from "node:util";
+
+assert(parseInt(process.versions.node) >= 26, "this needs Node 26 or later");
 
 const FILES = {
   "tax.py": 'def tax_rate(country):\n    """The sales tax."""\n    return 0.19\n',

@@ -3,7 +3,7 @@
     npm install --prefix DIR @anthropic-ai/claude-code @openai/codex @google/gemini-cli opencode-ai
     python bench/real_clients.py DIR/node_modules/.bin
 
-Each client gets a scratch home and project, needs no account, and runs only its `mcp list`.
+Each client gets a scratch home and project, needs no account, and runs only its `mcp list`. It needs Node 26.
 """
 
 import argparse
@@ -83,6 +83,11 @@ def main() -> None:
     parser.add_argument("programs", type=Path, help="the folder that holds the clients' commands")
     parser.add_argument("clients", nargs="*", default=list(WORKING))
     options = parser.parse_args()
+    node = subprocess.check_output(
+        ["node", "-p", "parseInt(process.versions.node)"], env={"PATH": os.environ["PATH"]}
+    )
+    if int(node) < 26:
+        parser.error("this needs Node 26 or later")
     programs = options.programs.absolute()
     results = [check(programs / name, scope) for name in options.clients for scope in ([], ["--user"])]
     sys.exit(not all(results))
