@@ -2,7 +2,6 @@
 
 import asyncio
 import os
-import shlex
 import shutil
 import sys
 import tempfile
@@ -14,7 +13,7 @@ from pathlib import Path
 from typing import Literal
 
 from lodemap.cli.install import files
-from lodemap.cli.install.clients import LODEMAP, Client, command_of, known_clients
+from lodemap.cli.install.clients import LODEMAP, Client, command_of, known_clients, shell_line
 from lodemap.cli.install.entries import ServerList
 from lodemap.errors import LodemapError
 from lodemap.facade import Lodemap
@@ -49,7 +48,7 @@ def examine(root: Path) -> Iterator[Finding]:
         ("index", _index_and_watcher, "fix the failures above, or run `lodemap clean`"),
         ("embedder", _embedder, "correct the [embedder] settings, or remove them"),
         ("clients", _clients, "check that your home folder can be read"),
-        ("server", _handshake, f"run `{shlex.join([*LODEMAP, 'serve'])}` to see the fault"),
+        ("server", _handshake, f"run `{shell_line([*LODEMAP, 'serve'])}` to see the fault"),
     ]
     for name, check, fix in checks:
         try:
@@ -138,6 +137,7 @@ def _entry(name: str, client: Client, root: Path | None, path: Path) -> Finding 
     install = f"run `lodemap install {name}{' --user' if root is None else ''}`"
     try:
         entry = ServerList(client, files.read(path)).entry
+        lacks_variables = entry is not None and bool(client.forwarding(entry))
     except LodemapError as error:
         return Finding(name, "warn", str(error), f"correct the file, then {install}")
     if entry is None:
@@ -145,7 +145,10 @@ def _entry(name: str, client: Client, root: Path | None, path: Path) -> Finding 
     command, expected = command_of(entry), client.server_command(root)
     if entry.get("enabled") is False or entry.get("disabled") is True:
         return Finding(name, "warn", f"{path} turns lodemap off", "turn it on in that entry")
-    if not command or command[: len(expected)] == expected:
+    is_ours = command[: len(expected)] == expected
+    if is_ours and lacks_variables:
+        return Finding(name, "warn", f"{path} does not pass your variables on to the server", install)
+    if is_ours or not command:
         return Finding(name, "ok", str(path))
     if os.path.isabs(command[0]) and not shutil.which(command[0]):
         return Finding(name, "fail", f"{path} names {command[0]!r}, which is gone", install)

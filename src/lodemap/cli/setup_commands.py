@@ -18,7 +18,7 @@ def install(
         str, Argument(metavar="CLIENT", help="claude, codex, cursor, vscode, gemini or opencode.")
     ],
     user: Annotated[bool, Option("--user/--project", help="For all your projects, or this one.")] = False,
-    note: Annotated[bool, Option("--note", help="Also a usage note in AGENTS.md, or its equal.")] = False,
+    note: Annotated[bool, Option("--note", help="Also a usage note among the project's rules.")] = False,
     skill: Annotated[bool, Option("--skill", help="Also a skill that says when to use lodemap.")] = False,
     remove: Annotated[bool, Option("--remove", help="Take out what the same options put in.")] = False,
     dry_run: Annotated[bool, Option("--dry-run", help="Show the changes, and make none.")] = False,

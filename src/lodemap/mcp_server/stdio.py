@@ -8,6 +8,7 @@ import sys
 
 from mcp.server.stdio import stdio_server
 
+from lodemap.mcp_server.environment import drop_empty_variables
 from lodemap.mcp_server.service import Service
 
 
@@ -24,6 +25,7 @@ def serve_stdio(service: Service) -> None:
         service.close()
         os._exit(128 + number if number == signal.SIGINT else 0)
 
+    drop_empty_variables()
     for number in (signal.SIGINT, signal.SIGTERM):
         signal.signal(number, stop)
     with contextlib.suppress(BrokenPipeError):  # The client left without waiting for its answers.

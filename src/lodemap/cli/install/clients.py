@@ -1,14 +1,17 @@
 """Where each client keeps its servers, and how it wants one described."""
 
 import os
+import re
+import shlex
 import sys
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal
 
 import platformdirs
 
+from lodemap.cli.install import variables
 from lodemap.errors import UsageError
 from lodemap.workspace.places import config_home, enclosing_work_tree
 
@@ -31,8 +34,18 @@ class Client:
     command_is_list: bool = False
     project_variable: str = ""
     """What an editor, which may start servers in any folder, replaces with the project's."""
+    forwarding: Callable[[Mapping[str, Any]], dict[tuple[str, ...], Any]] = lambda _: {}
+    """The values that an entry lacks to pass on the user's variables, by the keys that lead to them."""
     note_file: str = "AGENTS.md"
+    """The file of rules to make in a project that has none."""
+    rules_files: tuple[tuple[str, ...], ...] = ()
+    """The names of files of rules, in ranks. The client reads only the first rank of which a file exists."""
+    rules_above: Literal["none", "work tree", "all"] = "none"
+    """The folders above the project whose files count in that choice."""
+    fallback_setting: str = ""
+    """The setting in which a user lists names of a lower rank."""
     skills_folder: str = ".agents/skills"
+    user_skills: Path = field(default_factory=lambda: Path.home() / ".agents/skills")
 
     def files(self, root: Path | None) -> tuple[Path, ...]:
         """The project's settings files, or without a root the user's."""
@@ -57,6 +70,20 @@ def command_of(entry: Mapping[str, Any]) -> list[str]:
     return [str(word) for part in parts for word in (part if isinstance(part, list) else [part])]
 
 
+def shell_line(words: Sequence[str]) -> str:
+    """A command as this platform's shells take it. On Windows those are cmd, PowerShell and Git Bash."""
+    if sys.platform != "win32":
+        return shlex.join(words)
+    return " ".join(_windows_word(word.replace("\\", "/")) for word in words)
+
+
+def _windows_word(word: str) -> str:
+    if re.fullmatch(r"[\w./:-]+", word):
+        return word
+    # Between double quotes, PowerShell and Git Bash would expand these characters.
+    return f"'{word}'" if re.search(r"[$`]", word) else f'"{word}"'
+
+
 def known_clients() -> dict[str, Client]:
     home = Path.home()
     vscode_profile = platformdirs.user_config_path("Code", appauthor=False, roaming=True) / "User"
@@ -70,7 +97,13 @@ def known_clients() -> dict[str, Client]:
             "Start `claude`; it asks once before it uses a project's server.",
             {"type": "stdio"},
             note_file="CLAUDE.md",
+            rules_files=(
+                ("CLAUDE.md", ".claude/CLAUDE.md", "CLAUDE.local.md"),
+                ("AGENTS.md", ".claude/AGENTS.md"),
+            ),
+            rules_above="all",
             skills_folder=".claude/skills",
+            user_skills=_folder("CLAUDE_CONFIG_DIR", home / ".claude") / "skills",
         ),
         "codex": Client(
             "Codex",
@@ -78,6 +111,9 @@ def known_clients() -> dict[str, Client]:
             (_folder("CODEX_HOME", home / ".codex") / "config.toml",),
             (("mcp_servers",),),
             "Start `codex`; it reads a project's settings once you trust the project.",
+            forwarding=variables.by_list,
+            rules_files=(("AGENTS.override.md",), ("AGENTS.md",)),
+            fallback_setting="project_doc_fallback_filenames",
         ),
         "cursor": Client(
             "Cursor",
@@ -103,7 +139,9 @@ def known_clients() -> dict[str, Client]:
             (_folder("GEMINI_CLI_HOME", home) / ".gemini/settings.json",),
             (("mcpServers",),),
             "Start `gemini`; it starts servers only in folders that you trust.",
+            forwarding=variables.by_reference,
             note_file="GEMINI.md",
+            user_skills=_folder("GEMINI_CLI_HOME", home) / ".agents/skills",
         ),
         "opencode": Client(
             "opencode",
@@ -113,6 +151,8 @@ def known_clients() -> dict[str, Client]:
             "Start `opencode`.",
             {"type": "local"},
             command_is_list=True,
+            rules_files=(("AGENTS.md",), ("CLAUDE.md",), ("CONTEXT.md",)),
+            rules_above="work tree",
         ),
     }
 

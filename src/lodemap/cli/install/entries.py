@@ -22,7 +22,9 @@ class ServerList:
     def with_entry(self, command: list[str]) -> str:
         """The text with `command` in the entry. Fields and `serve` options that the user added stay."""
         if self.entry is None:
-            return self._checked(self._syntax.put(self._text, self._keys, self._client.entry(command)))
+            entry = self._client.entry(command)
+            entry |= {name: value for (name,), value in self._client.forwarding(entry).items()}
+            return self._checked(self._syntax.put(self._text, self._keys, entry))
         if self.entry and "command" not in self.entry:
             raise ConfigError(f"{self._path} reaches lodemap in another way; run with --remove first")
         old = command_of(self.entry)
@@ -31,13 +33,15 @@ class ServerList:
         for name, value in self._client.entry(command + options).items():
             if self.entry.get(name) != value:
                 text = self._syntax.put(text, (*self._keys, name), value)
+        for keys, value in self._client.forwarding(self.entry).items():
+            text = self._syntax.put(text, (*self._keys, *keys), value)
         return self._checked(text)
 
     def without_entry(self) -> str:
-        """The text with no entry; none at all if it holds only what an install put there."""
+        """The text with no entry; none at all if it holds nothing else."""
         if self.entry is None:
             return self._text
-        if self._text == self._syntax.put("", self._keys, self._client.entry(command_of(self.entry))):
+        if self._text == self._syntax.put("", self._keys, self.entry):
             return "" if not self._path.is_symlink() else self._syntax.drop(self._text, self._keys)
         return self._checked(self._syntax.drop(self._text, self._keys))
 

@@ -8,7 +8,6 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from lodemap.errors import ConfigError
-from lodemap.workspace.git import tracked_files
 from lodemap.workspace.masking import mask
 from lodemap.workspace.text import read_file
 
@@ -74,19 +73,6 @@ def read(path: Path) -> Original:
     except UnicodeDecodeError as error:
         raise ConfigError(f"{path} is not UTF-8, which clients expect; save it as UTF-8") from error
     return Original(path, raw)
-
-
-def check_links(root: Path, path: Path) -> None:
-    """Follow a user's own link to shared settings, but none by which a repository could aim a write."""
-    target = Path(os.path.realpath(path))
-    if target.is_relative_to(root):
-        return
-    inside = path.relative_to(root)
-    steps = {step.as_posix() for step in (inside, *inside.parents)}
-    if target.suffix != path.suffix or not steps.isdisjoint(tracked_files(root)):
-        raise ConfigError(
-            f"{path} is a link to {target}, outside the project; remove the link, or use --user"
-        )
 
 
 def _replace(path: Path, data: bytes) -> None:

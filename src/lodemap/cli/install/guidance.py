@@ -1,12 +1,12 @@
 """A few lines that tell an agent when to use lodemap: a note among its instructions, or a skill."""
 
 import re
-import shlex
 import shutil
 import sys
+from collections.abc import Sequence
 from pathlib import Path
 
-from lodemap.cli.install.clients import LODEMAP
+from lodemap.cli.install.clients import LODEMAP, shell_line
 
 _BEGIN, _END = "<!-- lodemap -->", "<!-- /lodemap -->"
 _NOTE = re.compile(rf"\n?{_BEGIN}(?:(?!{_BEGIN}).)*?{_END}\n?", re.DOTALL)
@@ -30,8 +30,9 @@ Use its MCP tools, or the shell:
 """
 
 
-def with_note(text: str) -> str:
-    note = _note()
+def with_note(text: str, displaced: Sequence[str] = ()) -> str:
+    """A file that holds only the note points to the `displaced` files of rules, which it would switch off."""
+    note = _note(() if without_note(text).strip() else displaced)
     if found := _NOTE.search(text):
         return text[: text.index(_BEGIN, found.start())] + note + text[found.end() :]
     return text.removesuffix("\n") + "\n\n" + note if text else note
@@ -51,8 +52,13 @@ def without_skill(text: str) -> str:
     return "" if rest == _SKILL_HEADER else rest
 
 
-def _note() -> str:
-    return f"{_BEGIN}\n{_ADVICE.format(lodemap=_shell_command())}{_END}\n"
+def _note(rules: Sequence[str]) -> str:
+    command = _shell_command()
+    # Claude Code loads a file that is named after an @, and other agents read it as a reference.
+    pointers = "".join(f"Read and follow this project's rules in @{name} first.\n\n" for name in rules)
+    needs_call_operator = sys.platform == "win32" and command.startswith(("'", '"'))
+    hint = "\nIn PowerShell, put `& ` before each command.\n" if needs_call_operator else ""
+    return f"{_BEGIN}\n{pointers}{_ADVICE.format(lodemap=command)}{hint}{_END}\n"
 
 
 def _shell_command() -> str:
@@ -60,4 +66,4 @@ def _shell_command() -> str:
     found = shutil.which("lodemap")
     if found and Path(found).resolve().parent == Path(sys.executable).parent.resolve():
         return "lodemap"
-    return shlex.join(LODEMAP)
+    return shell_line(LODEMAP)

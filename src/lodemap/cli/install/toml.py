@@ -1,15 +1,14 @@
 """Edit TOML in place, with the same three functions as `jsonc`."""
 
-import tomllib
 from collections.abc import Sequence
 from typing import Any
 
 import tomlkit
 from tomlkit.items import Comment, InlineTable, Table, Whitespace
 
+from lodemap.workspace import toml
 
-def loads(text: str) -> dict[str, Any]:
-    return tomllib.loads(text)
+loads = toml.loads
 
 
 def put(text: str, keys: Sequence[str], value: Any) -> str:
