@@ -3,6 +3,7 @@
 //   NODE_PATH=<a node_modules with typescript> node bench/oracles/typescript_oracle.cjs ROOT FOLDER [EVERY]
 //
 // harness.py describes the output. Calls are taken from every EVERY-th file.
+require("assert")(parseInt(process.versions.node) >= 26, "this needs Node 26 or later");
 const path = require("path");
 const ts = require("typescript");
 

@@ -1,6 +1,6 @@
 """Check the token estimate against the real o200k tokenizer, on every task's pack at the default budget.
 
-It needs node, and the `js-tiktoken` package in a folder on NODE_PATH.
+It needs Node 26, and the `js-tiktoken` package in a folder on NODE_PATH.
 """
 
 import json
@@ -13,6 +13,7 @@ from bench.ranking.evaluate import pack_of
 
 BUDGET = 8000
 _COUNT = """
+require("assert")(parseInt(process.versions.node) >= 26, "this needs Node 26 or later");
 const o200k = require("js-tiktoken").getEncoding("o200k_base");
 const texts = JSON.parse(require("fs").readFileSync(0, "utf8"));
 console.log(JSON.stringify(texts.map((text) => o200k.encode(text, [], []).length)));
