@@ -9,8 +9,25 @@ from importlib import resources
 from string import Template
 
 from lodemap.records import FileGraph, Symbol
+from lodemap.workspace.kinds import Role, role_of
 
-_SCRIPTS = ("vendor/cytoscape.min.js", "assets/model.js", "assets/canvas.js", "assets/panel.js")
+# The scripts share one scope, and each comes after those that it needs in order to load.
+_SCRIPTS = (
+    "vendor/cytoscape.min.js",
+    "assets/tree.js",
+    "assets/search.js",
+    "assets/sight.js",
+    "assets/links.js",
+    "assets/layout.js",
+    "assets/canvas.js",
+    "assets/camera.js",
+    "assets/address.js",
+    "assets/panel.js",
+    "assets/actions.js",
+    "assets/pointer.js",
+    "assets/keyboard.js",
+    "assets/main.js",
+)
 
 
 def html(graph: FileGraph, title: str, symbols: Mapping[str, Sequence[Symbol]]) -> str:
@@ -29,6 +46,9 @@ def _data(graph: FileGraph, symbols: Mapping[str, Sequence[Symbol]]) -> str:
     number = {path: position for position, path in enumerate(graph.files)}
     data = {
         "files": graph.files,
+        "isSource": [
+            role_of(path, is_code=True, says_generated=False) is Role.SOURCE for path in graph.files
+        ],
         "edges": [(number[source], number[target]) for source, target in graph.edges],
         "cycles": [[number[path] for path in cycle] for cycle in graph.cycles],
         "symbols": [

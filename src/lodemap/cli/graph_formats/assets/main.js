@@ -1,0 +1,4 @@
+// Starts the page, once every other script has loaded.
+"use strict";
+
+actions.start();
