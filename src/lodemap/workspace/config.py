@@ -1,6 +1,8 @@
 """Settings: defaults, then the user's file, then `[tool.lodemap]`, then `.lodemap.toml`."""
 
-from collections.abc import Callable, Mapping
+import functools
+import re
+from collections.abc import Callable, Iterator, Mapping
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -9,6 +11,8 @@ from lodemap.workspace.places import user_config_file
 from lodemap.workspace.text import decode, read_file
 
 MAX_CONFIG_BYTES = 1 << 20
+_CONFLICT_MARKER = r"(?:<{7,}|\|{7,}|={7,}|>{7,})(?: |$)"
+_OWN_TABLE = r"(?m)^[ \t]*\[tool\.lodemap\].*(?:\n(?![ \t]*\[).*)*"
 
 
 class Settings(NamedTuple):
@@ -52,7 +56,7 @@ def load_settings(root: Path) -> Settings:
     origins = {}
     users, *_ = files = settings_files(root)
     for file in files:
-        for key, value in _table(file, trusted=file == users).items():
+        for key, value in _read(file, trusted=file == users).table.items():
             if key == "embedder" and file != users:
                 raise ConfigError(f"{file}: a repository cannot choose an embedder; set it in {users}")
             values[key] = _checked(file, key, tuple(value) if isinstance(value, list) else value)
@@ -60,25 +64,69 @@ def load_settings(root: Path) -> Settings:
     return Settings(**values, origins=origins)
 
 
-def _table(file: Path, *, trusted: bool) -> dict[str, Any]:
+def settings_notes(root: Path) -> list[str]:
+    """A line for each settings file that is not valid TOML, and is obeyed as far as it can be."""
+    users, *_ = files = settings_files(root)
+    return [note for file in files if (note := _read(file, trusted=file == users).note)]
+
+
+class _Reading(NamedTuple):
+    table: Mapping[str, Any] = {}
+    note: str = ""
+
+
+def _read(file: Path, *, trusted: bool) -> _Reading:
     shared = file.name == "pyproject.toml" and not trusted
     try:
         data = read_file(file, MAX_CONFIG_BYTES, follow=trusted or file.resolve().is_relative_to(file.parent))
     except (OSError, RuntimeError) as error:
         if shared or isinstance(error, FileNotFoundError | NotADirectoryError):
-            return {}
+            return _Reading()
         raise ConfigError(f"{file}: {getattr(error, 'strerror', error)}") from error
     if shared and b"tool.lodemap" not in data.replace(b"\0", b""):
-        return {}  # Other tools' settings, even broken ones, are no concern of ours.
-    import tomllib
+        return _Reading()  # Other tools' settings, even broken ones, are no concern of ours.
+    return _parse(data, file, shared)
 
-    try:
-        table = tomllib.loads(decode(data))
-    except (tomllib.TOMLDecodeError, RecursionError) as error:
-        raise ConfigError(f"{file} is not valid TOML: {error}") from error
-    if isinstance(tools := table.get("tool"), dict) and isinstance(tools.get("lodemap"), dict):
-        return dict(tools["lodemap"])
-    return {} if shared else table
+
+@functools.lru_cache(16)
+def _parse(data: bytes, file: Path, shared: bool) -> _Reading:
+    from lodemap.workspace import toml  # Most roots have no settings, and need not load the reader.
+
+    first_error = None
+    for text, trouble in _versions(decode(data), shared):
+        try:
+            table = toml.loads(text)
+        except toml.TomlError as error:
+            first_error = first_error or error
+            continue
+        note = trouble and f"{file.name} {trouble}"
+        if isinstance(tools := table.get("tool"), dict) and isinstance(tools.get("lodemap"), dict):
+            return _Reading(tools["lodemap"], note)
+        return _Reading({} if shared else table, note)
+    raise ConfigError(f"{file} is not valid TOML: {first_error}") from first_error
+
+
+def _versions(text: str, shared: bool) -> Iterator[tuple[str, str]]:
+    """The text, then what is left of it without the damage that is not ours, each with what that was."""
+    yield text, ""
+    if (ours := _before_merge(text)) != text:
+        trouble = "has conflict markers, so the settings from before the merge hold"
+        yield ours, trouble
+    else:
+        trouble = "is not valid TOML outside [tool.lodemap], whose settings hold"
+    if shared and (found := re.search(_OWN_TABLE, ours)):
+        yield found[0], trouble
+
+
+def _before_merge(text: str) -> str:
+    """The first side of each conflict, which git takes from the files as they were checked out."""
+    kept, is_ours = [], True
+    for line in text.split("\n"):
+        if re.match(_CONFLICT_MARKER, line):
+            is_ours = line[0] in "<>"
+        elif is_ours:
+            kept.append(line)
+    return "\n".join(kept)
 
 
 def _checked(file: Path, key: str, value: Any) -> Any:
