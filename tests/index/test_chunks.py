@@ -20,7 +20,12 @@ def cut(text, language="python"):
         ("getHTTPUser", ["get", "http", "user", "gethttpus"]),
         ("parsed_URLs", ["pars", "url", "parsedurl"]),
         ("the x of 0xFF", []),
-        ("Größe", ["größe"]),
+        ("Größe", ["gross"]),
+        ("Łódź cafe\u0301 \uff21\uff30\uff29", ["lodz", "cafe", "api"]),
+        ("调用getUser方法", ["调用", "get", "user", "getus", "方法"]),
+        ("“cart”—total", ["cart", "total"]),
+        ("читатьФайл", ["читать", "фаил", "читатьфаил"]),
+        ("भुगतान विफल", ["भुगतान", "विफल"]),
         ("会话过期", ["会话", "话过", "过期"]),
     ],
 )

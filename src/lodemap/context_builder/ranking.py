@@ -9,6 +9,7 @@ import numpy as np
 
 from lodemap.context_builder import reading, signals, spreading
 from lodemap.context_builder.candidates import Candidates
+from lodemap.context_builder.compounds import with_compounds_split
 from lodemap.context_builder.evidence import Evidence
 from lodemap.context_builder.matches import Floats, Matches
 from lodemap.context_builder.places import find_places
@@ -71,6 +72,7 @@ def rank(
     weights: Weights = WEIGHTS,
 ) -> Ranking | None:
     """None if nothing matches."""
+    task = with_compounds_split(view, task)
     if lacks_source(view):
         task = replace(task, roles={Role.DATA: 0.5} | task.roles)
     evidence, rough = _gather(view, task, scope, list(focus), similarity)

@@ -7,6 +7,7 @@ import numpy as np
 from lodemap.context_builder.layout import Caption
 from lodemap.context_builder.ranking import Ranking
 from lodemap.context_builder.spreading import Neighbour
+from lodemap.index.terms import TEXT_IDS, Field, spaced, stem, term_id, terms_of_token, tokens_of, words_of
 
 _LISTED_WORDS = 3
 _MAX_WORD = 30
@@ -57,10 +58,35 @@ def _matched_words(ranking: Ranking, row: int) -> list[str]:
     worth = evidence.worth * (evidence.in_symbol[row] + 2 * evidence.labels[row])
     if worth[~evidence.matches.is_joined].any():
         worth[evidence.matches.is_joined] = 0
-    terms = list(evidence.task.terms.values())
-    best = [terms[n].word for n in np.argsort(-worth, kind="stable")[: 2 * _LISTED_WORDS] if worth[n]]
-    spelt = {word.lower(): word[:_MAX_WORD] for word in best}
-    return list(spelt.values())[:_LISTED_WORDS]
+    terms = list(evidence.task.terms.items())
+    best = [terms[n] for n in np.argsort(-worth, kind="stable")[: 2 * _LISTED_WORDS] if worth[n]]
+    text = _symbol_text(ranking, row) if best else ""
+    lowered = text.lower()
+    spelt: dict[str, str] = {}
+    for key, term in best:
+        if word := term.word if term.word.lower() in lowered else _spelling(key, text):
+            spelt.setdefault(word.lower(), word[:_MAX_WORD])
+        if len(spelt) == _LISTED_WORDS:
+            break
+    return list(spelt.values())
+
+
+def _symbol_text(ranking: Ranking, row: int) -> str:
+    """All that the row's terms come from: its definition's lines, its name and its file's path."""
+    rows, definition = ranking.rows, ranking.rows.definition(row)
+    parts = [rows.text(own) for own in np.flatnonzero(rows.symbol == rows.symbol[row]).tolist()]
+    return "\n".join([*parts, definition.qualified_name if definition else "", rows.path(row)])
+
+
+def _spelling(term: str, text: str) -> str:
+    """How the text spells a term: as a word if it can, else as the whole identifier."""
+    number = term_id(Field.TEXT, term)
+    holder = next((token for token in spaced(text).split() if number in TEXT_IDS[token]), b"").decode()
+    token = next((token for token in tokens_of(holder) if term in terms_of_token(token)), "")
+    word = next(
+        (word for word in (*words_of(token), term) if stem(word) == term and word in token.lower()), ""
+    )
+    return word or token
 
 
 def _shares(ranking: Ranking, row: int) -> str:

@@ -10,7 +10,7 @@ from itertools import pairwise
 from lodemap.context_builder.logs import as_read
 from lodemap.context_builder.wording import FILLER, Zones, split_zones, wanted_roles
 from lodemap.index.targets import split_qualified
-from lodemap.index.terms import stem, terms_of, terms_of_token, words_of
+from lodemap.index.terms import stem, terms_of, terms_of_token, tokens_of, words_of
 from lodemap.workspace.kinds import Role
 
 MAX_TERMS = 90
@@ -18,10 +18,10 @@ _MAX_NAMES = 50
 _MAX_MODULES = 15
 _JOINED_WORDS = 20
 _QUESTION_TERMS, _REPORT_TERMS = 10, 24
-_IN_TITLE, _IN_BACKTICKS, _IN_TRACE, _PART_OF_NAME, _WHOLE_NAME = 1.2, 1.4, 0.75, 0.75, 0.45
+_IN_TITLE, _IN_BACKTICKS, _IN_TRACE = 1.2, 1.4, 0.75
+PART_OF_NAME, _WHOLE_NAME = 0.75, 0.45
 _BACKTICKS = re.compile(r"`([^`\n]{1,200})`")
 _FRAME = re.compile(r'(?m)^(?:.*", +\d+, in .*\n.*|[ \t]{0,20}at .*)')
-_TOKEN = re.compile(r"\w+")
 _NAME = re.compile(r"((?:[^\W\d]|\$)[\w$]*(?:(?:\.|::|->|#)[^\W\d][\w$]*)*)([(`]?)")
 
 
@@ -86,7 +86,7 @@ def read_task(text: str) -> Task:
 
 def _terms(zones: Zones, filler: frozenset[str]) -> dict[str, Term]:
     terms: dict[str, Term] = {}
-    title, prose, code = (Counter(_TOKEN.findall(zone)) for zone in zones)
+    title, prose, code = (Counter(tokens_of(zone)) for zone in zones)
     for token in title | prose | code:
         if token.lower() in filler or (filler and token.isdigit() and token not in title):
             continue
@@ -94,7 +94,7 @@ def _terms(zones: Zones, filler: frozenset[str]) -> dict[str, Term]:
         # An identifier in the midst of prose was put there on purpose.
         emphasis = 2 if len(found) > 1 else 1
         for key in found:
-            share = 1 if len(found) == 1 else _WHOLE_NAME if key == found[-1] else _PART_OF_NAME
+            share = 1 if len(found) == 1 else _WHOLE_NAME if key == found[-1] else PART_OF_NAME
             term = terms.get(key) or terms.setdefault(key, Term(token, emphasis=share))
             term.title += title[token]
             term.prose += prose[token] * emphasis
@@ -112,8 +112,8 @@ def _terms(zones: Zones, filler: frozenset[str]) -> dict[str, Term]:
 
 def _variants(zones: Zones) -> Iterator[tuple[str, Term]]:
     """Code joins and shortens the words that people write apart and in full."""
-    title = [word for token in _TOKEN.findall(zones.title) for word in words_of(token)][:_JOINED_WORDS]
-    for pair in pairwise(title + _TOKEN.findall(zones.prose[:400].lower())[:_JOINED_WORDS]):
+    title = [word for token in tokens_of(zones.title) for word in words_of(token)][:_JOINED_WORDS]
+    for pair in pairwise(title + tokens_of(zones.prose[:400].lower())[:_JOINED_WORDS]):
         if FILLER.isdisjoint(pair):
             yield stem("".join(pair)), Term(" ".join(pair), is_joined=True)
     for word in title:

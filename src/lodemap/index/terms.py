@@ -2,11 +2,11 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from enum import IntEnum
 from functools import lru_cache
 from itertools import chain
-from unicodedata import normalize
+from unicodedata import category, normalize
 from zlib import crc32
 
 import Stemmer
@@ -31,9 +31,16 @@ MAX_TOKEN_BYTES = 120
 _WORD_BITS = 0xFFFFFFF8
 _MEMO_ENTRIES = 400_000
 _SEPARATORS = bytes(c if c > 127 or chr(c).isalnum() or c in b"_\n" else 32 for c in range(256))
-_UNSPACED = "\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af"
-_ASCII_WORD = re.compile(r"[A-Z]+s(?![a-z])|[A-Z]+(?![a-z])|[A-Z]?[a-z]+|[0-9]+")
-_ANY_WORD = rf"[{_UNSPACED}]+|[A-Z]+(?![^\W\dA-Z_])|[^\W\d_{_UNSPACED}][^\W\dA-Z_{_UNSPACED}]*|\d+"
+_UNSPACED = re.compile(
+    "[\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff"  # Thai, Lao, Myanmar and Khmer.
+    "\u3005\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af\uf900-\ufaff\U00020000-\U0003ffff]"
+)
+# Marks that people often leave out: accents, Hebrew and Arabic vowel points, and invisible joiners.
+_OPTIONAL_MARKS = re.compile("[\u0300-\u036f\u05b0-\u05bd\u064b-\u0652\u00ad\u200c\u200d\ufe00-\ufe0f]")
+_PLAIN_LETTERS = dict(zip("ßæÆœŒøØłŁđĐı", "ss ae Ae oe Oe o O l L d D i".split(), strict=True))  # noqa: SIM905
+_WORD = re.compile(r"[A-Z]+s(?![a-z])|[A-Z]+(?![a-z])|[A-Z]?[a-z]+|[0-9]+")
+_WORD_SHAPE = re.compile(_WORD.pattern + "|#+")
+_TOKEN_SHAPE = re.compile(r"[A-Za-z0-9_]+|#+")
 _STOP_WORDS = frozenset(
     "an and are as at be but by for if in is it of on or self that the this to was we with".split()  # noqa: SIM905
 )
@@ -41,13 +48,62 @@ _FOLDER_MODULES = frozenset({"__init__", "index", "mod"})
 stem = Stemmer.Stemmer("english", 0).stemWord
 
 
+class _Translation(dict[int, str]):
+    """A table for `str.translate` that works out each character when it is first met."""
+
+    def __init__(self, translate: Callable[[str], str]) -> None:
+        self._translate = translate
+
+    def __missing__(self, code: int) -> str:
+        result = self[code] = self._translate(chr(code))
+        return result
+
+
+def _shape(character: str) -> str:
+    """An ASCII character of the same kind, so that one pattern splits words in every script.
+
+    `#` stands for a letter of a script that is written without spaces.
+    """
+    kind = category(character)
+    if character.isascii():
+        return " " if character == "#" else character
+    if kind == "Nd":
+        return "0"
+    if kind[0] not in "LM":
+        return " "
+    return "#" if _UNSPACED.match(character) else "A" if kind == "Lu" else "a"
+
+
+def _fold(character: str) -> str:
+    """The character without its accents, and in its ordinary width."""
+    if character in _PLAIN_LETTERS or category(character)[0] in "SP":
+        return _PLAIN_LETTERS.get(character, character)
+    return normalize("NFC", _OPTIONAL_MARKS.sub("", normalize("NFKD", character)))
+
+
+_SHAPES, _FOLDED = _Translation(_shape), _Translation(_fold)
+
+
+def _parts(pattern: re.Pattern[str], text: str) -> list[str]:
+    return [text[part.start() : part.end()] for part in pattern.finditer(text.translate(_SHAPES))]
+
+
+def _folded(text: str) -> str:
+    # Normalising takes quadratic time on a heap of marks; what is this long is no word anyway.
+    plain = text.translate(_FOLDED)
+    return normalize("NFC", plain) if len(plain) <= MAX_TOKEN_BYTES else plain
+
+
+def tokens_of(text: str) -> list[str]:
+    """The identifiers and words of a text as it spells them. A run of unspaced script is one token."""
+    return re.findall(r"\w+", text) if text.isascii() else _parts(_TOKEN_SHAPE, text)
+
+
 def words_of(identifier: str) -> list[str]:
-    """`getHTTPUser_2` gives get, http, user and 2."""
+    """`getHTTPUser_2` gives get, http, user and 2. Accents are dropped."""
     if identifier.isascii():
-        return [word.lower() for word in _ASCII_WORD.findall(identifier)]
-    # Normalising takes quadratic time on a heap of accents; what is this long is no word anyway.
-    joined = normalize("NFC", identifier) if len(identifier) <= MAX_TOKEN_BYTES else identifier
-    return [word.lower() for word in re.findall(_ANY_WORD, joined)]
+        return [word.lower() for word in _WORD.findall(identifier)]
+    return [word.casefold() for word in _parts(_WORD_SHAPE, _folded(identifier))]
 
 
 def term_id(field: Field, term: str) -> int:
@@ -62,23 +118,23 @@ def mention_id(name: str) -> int:
 
 def terms_of_token(token: str) -> list[str]:
     """The stems of a token's words and, for an identifier of several words, the whole."""
-    if token[:2] == "0x" or (token.isascii() and len(token) > MAX_TOKEN_BYTES):
-        return []
-    words = words_of(token)
     if token.isascii():
-        terms = [stem(word) for word in words if _is_telling(word)]
-        return [*terms, stem("".join(words))] if len(words) > 1 else terms
+        return _terms_of_identifier(token)
     terms = []
-    for word in words:
-        if word[0] >= "\u3040":  # Scripts without spaces are matched by pairs of characters.
-            terms += [word[at : at + 2] for at in range(max(1, len(word) - 1))]
-        elif _is_telling(word):
-            terms.append(stem(word) if word.isascii() else word)
+    for part in tokens_of(_folded(token)):
+        if _UNSPACED.match(part):  # Scripts without spaces are matched by pairs of characters.
+            terms += [part[at : at + 2] for at in range(max(1, len(part) - 1))]
+        else:
+            terms += _terms_of_identifier(part)
     return terms
 
 
-def _is_telling(word: str) -> bool:
-    return len(word) > 1 and word not in _STOP_WORDS
+def _terms_of_identifier(identifier: str) -> list[str]:
+    if identifier[:2] == "0x" or len(identifier) > MAX_TOKEN_BYTES:
+        return []
+    words = words_of(identifier)
+    terms = [stem(word) for word in words if len(word) > 1 and word not in _STOP_WORDS]
+    return [*terms, stem("".join(words))] if len(words) > 1 else terms
 
 
 def spaced(text: str) -> bytes:
