@@ -31,6 +31,40 @@ def test_text_and_lines_are_those_that_an_editor_shows(root, repo, encoding, wor
     )
 
 
+@pytest.mark.parametrize(
+    "data", ["# Grüße\nprice = 5\n".encode() + b"# \xa9\n", "price = 'Price: £5 each'\n".encode("cp1252")]
+)
+def test_a_guessed_encoding_is_named_wherever_its_text_is_shown(root, repo, data):
+    write(root, {"a.py": data, "b.py": "price = 'größe'\n"})
+    ((path, reason),) = skipped(repo).items()
+    assert (path, reason[:28]) == ("a.py", "not valid UTF-8, so read as ")
+    assert repo.show("a.py").content == data.decode(reason[28:]).rstrip()
+    assert repo.grep("price").note == f"a.py is {reason}"
+    assert f"Note: a.py is {reason}\n" in repo.build_context("the price").text
+    assert repo.grep("größe").note == ""
+
+
+@pytest.mark.parametrize("words", ["£5", "€5", "Größe", "© 2020 Acme", "café"])
+def test_a_few_western_letters_are_not_taken_for_an_encoding_of_dos(root, repo, words):
+    write(root, {"a.py": SOURCE.format(words).encode("cp1252")})
+    assert words in repo.show("measure").content
+
+
+@pytest.mark.parametrize("note", ["plain", "größe"])
+def test_a_nul_in_a_string_does_not_make_a_file_binary(root, repo, note):
+    source = f"// {note}\nfunction join(a, b) {{\n  return a + '\0' + b\n}}\nfunction after() {{}}\n"
+    write(
+        root,
+        {
+            "a.js": source,
+            "zeros.dat": b"head" + bytes(400),
+            "noise.dat": b"text " * 99 + b"\0\xff\xfe\x01" * 3,
+        },
+    )
+    assert names(repo) == ["a.js:after", "a.js:join"]
+    assert skipped(repo) == {"noise.dat": "binary", "zeros.dat": "binary"}
+
+
 def test_utf8_far_into_a_file(root, repo):
     write(root, {"a.py": "# filler\n" * 40_000 + "def größe(): ...\n"})
     assert names(repo) == ["a.py:größe"]

@@ -1,9 +1,10 @@
 import os
 import random
+import time
 
 import pytest
 
-from lodemap import Lodemap, NotFoundError, RootError
+from lodemap import ConfigError, Lodemap, NotFoundError, RootError
 from tests.trees import commit_all, git, indexed, names, skipped, write
 
 
@@ -216,3 +217,61 @@ def test_the_root(root, monkeypatch):
     for folder, message in refusals.items():
         with pytest.raises(RootError, match=message):
             Lodemap(folder)
+
+
+@pytest.mark.parametrize("nested", ["", "inner/"])
+def test_tracked_files_come_back_with_git(root, monkeypatch, nested):
+    top = write(root / nested, {".gitignore": "forced.py", **empty("a.py", "forced.py", "vendor/b.go")})
+    git(commit_all(top), "add", "-f", "forced.py")
+    time.sleep(0.05)  # Fresh stamps are not trusted, which would hide a stored failure.
+    with monkeypatch.context() as patch, Lodemap(root) as repo:
+        patch.setenv("PATH", "")
+        assert indexed(repo) == [f"{nested}.gitignore", f"{nested}a.py"]
+        assert "cannot run git" in skipped(repo)[f"{nested}.git"]
+        assert nested or "cannot run git" in repo.build_context("anything").text
+    with Lodemap(root) as repo:
+        assert indexed(repo) == [nested + path for path in listed_by_git(top)]
+        assert skipped(repo) == {}
+
+
+def test_a_huge_ignore_file_is_obeyed_or_refused(root, repo):
+    lines = [f"/data/generated/part-{number}.csv" for number in range(40_000)]
+    write(root, {".gitignore": "\n".join([*lines, "*.log", "!kept.log"])})
+    write(root, empty("data/generated/part-39999.csv", "data/generated/own.csv", "a.log", "kept.log"))
+    git(root, "init", "-q")
+    assert (root / ".gitignore").stat().st_size > 1 << 20
+    assert indexed(repo) == listed_by_git(root) == [".gitignore", "data/generated/own.csv", "kept.log"]
+    os.truncate(root / ".gitignore", 33 << 20)
+    with pytest.raises(ConfigError, match=r"\.gitignore is larger than the limit"):
+        repo.build()
+
+
+@pytest.mark.parametrize(
+    "rules",
+    [
+        b"Icon\r\r\n",
+        b"Icon\r\n",
+        b"Icon[\r]\n",
+        b"Icon\r",
+        b"Icon \r\n",
+        b"a\rIcon\n",
+        b"# \xa9\nann\xc3\xa9e\n",
+    ],
+)
+def test_odd_bytes_in_a_rule_are_read_as_git_reads_them(root, repo, rules):
+    write(root, {".gitignore": rules, **empty("Icon/draw.ts", "art/Icon\r", "année", "a")})
+    git(root, "init", "-q")
+    assert indexed(repo) == listed_by_git(root)
+
+
+@pytest.mark.parametrize(("store", "has_pointer"), [(".bare", True), (".git", False), ("shop.git", False)])
+def test_the_work_trees_beside_a_bare_repository_are_indexed(root, repo, tmp_path, store, has_pointer):
+    origin = commit_all(write(tmp_path / "origin", empty("a.py", "vendor/b.go")))
+    git(root, "clone", "-q", "--bare", str(origin), store)
+    if has_pointer:
+        write(root, {".git": f"gitdir: ./{store}\n"})
+    git(root / store, "worktree", "add", "-q", str(root / "main"), "main")
+    git(root / "main", "worktree", "add", "-q", "inner")
+    assert indexed(repo) == ["main/a.py", "main/vendor/b.go"]
+    with Lodemap(root / "main") as inside:
+        assert indexed(inside) == ["a.py", "vendor/b.go"]

@@ -10,6 +10,7 @@ from lodemap.context_builder.request import Request
 from lodemap.context_builder.task import read_task
 from lodemap.context_builder.weights import WEIGHTS, Weights
 from lodemap.errors import AmbiguousError, NotFoundError
+from lodemap.index.caveats import caveats_of
 from lodemap.index.targets import find_file, find_target
 from lodemap.index.view import View
 from lodemap.records import Pack
@@ -26,6 +27,7 @@ def build_context(
     task = read_task(request.task)
     focus = [find_file(view, path) for path in request.focus]
     known, notes = _known_lines(view, request.known)
+    notes += caveats_of(view)
     if similarity and similarity.note:
         notes.append(similarity.note)
     layout = Layout(view, [term.word for term in task.terms.values()][:_SOUGHT_WORDS])

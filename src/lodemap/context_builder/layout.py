@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from lodemap.context_builder.excerpts import definitions_around
+from lodemap.index.caveats import file_caveat
 from lodemap.index.view import View
 from lodemap.records import PackFile, Span
 from lodemap.workspace.places import printable
@@ -57,7 +58,8 @@ class Layout:
         if is_repeat:
             return f"## {printable(path)} (continued)\n"
         explanation = f"why: {caption.explanation}\n" if caption.explanation else ""
-        return f"## {printable(path)} ({printable(caption.reasons[0])})\n{explanation}"
+        note = f"Note: {caveat}\n" if (caveat := file_caveat(self.view, path)) else ""
+        return f"## {printable(path)} ({printable(caption.reasons[0])})\n{explanation}{note}"
 
     def numbered(self, path: str, numbers: Iterable[int]) -> str:
         lines = self.view.lines(path)

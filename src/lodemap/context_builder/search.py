@@ -10,6 +10,7 @@ from lodemap.context_builder.ranking import Ranking, rank
 from lodemap.context_builder.request import check_task
 from lodemap.context_builder.shortlist import best_chunks
 from lodemap.context_builder.task import read_task
+from lodemap.index.caveats import caveats_of
 from lodemap.index.view import View
 from lodemap.records import Results, SearchHit
 from lodemap.workspace.scope import Scope
@@ -23,7 +24,7 @@ def search(
 ) -> Results[SearchHit]:
     """A hit's score is its odds. Matches that missed the shortlist follow, in the order of the first pass."""
     check_task(text)
-    note = similarity.note if similarity else ""
+    note = "; ".join(filter(None, (*caveats_of(view), similarity.note if similarity else "")))
     if not (ranking := rank(view, read_task(text), scope, (), similarity)):
         return Results(note=note)
     rows = ranking.rows

@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
 from lodemap.index.blobs import compress, unpack
+from lodemap.index.caveats import with_assumed_encoding
 from lodemap.index.fact_cache import FactCache, fact_key
 from lodemap.index.oversight import Oversight
 from lodemap.index.postings import PostingsWriter
@@ -68,7 +69,7 @@ class Updater:
         store.put_entries(survey.entries)
         store.put_governors(self.root, survey.governors)
         postings = PostingsWriter(db)
-        work = _Intake(self, store, postings, job).run(list(survey.to_read))
+        work = _Intake(self, store, postings, job).run(survey.to_read)
         store.commit_state(environment)
         postings.finish()
         if is_first:
@@ -95,11 +96,13 @@ class _Intake:
         self._store, self._postings, self._job = store, postings, job
         self._crew = Crew(updater.root, updater.spare_workers, job.check)
         self._parsed = self._removed = self._done = self._total = 0
+        self._declared: dict[str, bytes] = {}
 
-    def run(self, paths: list[str]) -> Work:
+    def run(self, paths: dict[str, bytes]) -> Work:
+        """`paths` has, for each file, the roles that `.gitattributes` declares."""
         if not paths:
             return Work()
-        self._total = len(paths)
+        self._total, self._declared = len(paths), paths
         limit = load_settings(self._root).max_file_bytes
         self._job.advance("indexing", 0, self._total)
         self._cache.open()
@@ -127,7 +130,7 @@ class _Intake:
         self._store.mark_linked(path, absolute, stamp if on_disk.st_nlink > 1 else None)
         modified_ns = min(on_disk.st_mtime_ns, 1 << 62)
         language, digest = language_of(path, data), hashlib.sha256(data).digest()[:16]
-        if self._store.identity(path) == (digest, language):
+        if self._store.identity(path) == (digest, language) and self._is_declared_as_before(path):
             self._store.touch(path, stamp, modified_ns)
             self._step()
             return
@@ -139,6 +142,10 @@ class _Intake:
             # Loading the decoder takes as long as starting a worker, so a small update does both at once.
             encoding = encoding_of(data) if self._total <= _FEW_FILES else ""
             self._record_outcomes(self._crew.submit(Job(data, language, encoding, (info, stamp))))
+
+    def _is_declared_as_before(self, path: str) -> bool:
+        entry = self._store.entry(path)
+        return entry is not None and entry.rules == self._declared[path]
 
     def _record_outcomes(self, outcomes: Iterable[Outcome]) -> None:
         for outcome in outcomes:
@@ -153,9 +160,11 @@ class _Intake:
         if not analysis.chunks:
             self._leave_out(info.path, stamp, analysis.reason)
             return
-        role = role_of(info.path, is_code=has_parser(info.language), says_generated=analysis.says_generated)
+        declared, is_code = self._declared[info.path], has_parser(info.language)
+        role = role_of(info.path, is_code=is_code, says_generated=analysis.says_generated, declared=declared)
+        reason = with_assumed_encoding(analysis.reason, analysis.encoding)
         self._store.remove_file(info.path)
-        self._store.put_entries([Entry(info.path, False, stamp, analysis.reason)])
+        self._store.put_entries([Entry(info.path, False, stamp, reason, declared)])
         file = self._store.add_file(info._replace(role=role), analysis, text)
         in_path = array("I", path_terms(info.path)).tobytes()
         self._postings.add(
@@ -165,7 +174,7 @@ class _Intake:
 
     def _leave_out(self, path: str, stamp: int, reason: str) -> None:
         self._removed += self._store.remove_file(path)
-        self._store.put_entries([Entry(path, False, stamp, reason)])
+        self._store.put_entries([Entry(path, False, stamp, reason, self._declared[path])])
         self._step()
 
     def _step(self) -> None:

@@ -37,21 +37,33 @@ def run_git(folder: Path, *arguments: str, stdin: bytes = b"") -> bytes:
 
 
 def _ask(folder: Path, *arguments: str) -> list[str]:
-    """The NUL-separated answer; none where git cannot answer, as the folder is then a plain one."""
+    """The NUL-separated answer."""
+    return os.fsdecode(run_git(folder, *arguments)).split("\0")[:-1]
+
+
+def list_tracked(folder: Path) -> list[str]:
+    """Raises `GitError` if git cannot say."""
+    return _ask(folder, "ls-files", "-z")
+
+
+def tracked_files(folder: Path) -> list[str]:
+    """None where git cannot say, as in a plain folder. So this answer must never be stored."""
     try:
-        return os.fsdecode(run_git(folder, *arguments)).split("\0")[:-1]
+        return list_tracked(folder)
     except GitError:
         return []
 
 
-def tracked_files(folder: Path) -> list[str]:
-    return _ask(folder, "ls-files", "-z")
-
-
 class GitConfig(NamedTuple):
     excludes_file: Path
-    ignore_case: bool
-    files: list[Path]
+    ignore_case: bool = False
+    files: tuple[Path, ...] = ()
+    is_bare: bool = False
+    """Linked work trees share this setting with their repository, though they are not bare themselves."""
+
+
+def default_config() -> GitConfig:
+    return GitConfig(config_home() / "git" / "ignore")
 
 
 def default_config_files() -> list[Path]:
@@ -61,12 +73,16 @@ def default_config_files() -> list[Path]:
 
 
 def read_config(folder: Path) -> GitConfig:
+    """Raises `GitError` if git cannot say."""
     words = _ask(folder, "config", "-z", "--show-origin", "--list")
     values = {key: value for key, _, value in (entry.partition("\n") for entry in words[1::2])}
-    excludes = values.get("core.excludesfile", config_home() / "git" / "ignore")
+    excludes = values.get("core.excludesfile", default_config().excludes_file)
     origins = [folder / origin[5:] for origin in dict.fromkeys(words[::2]) if origin.startswith("file:")]
-    ignore_case = values.get("core.ignorecase", "no").lower() in ("", "1", "on", "true", "yes")
-    return GitConfig(folder / os.path.expanduser(excludes), ignore_case, origins)
+    ignore_case, is_bare = (
+        values.get(key, "no").lower() in ("", "1", "on", "true", "yes")
+        for key in ("core.ignorecase", "core.bare")
+    )
+    return GitConfig(folder / os.path.expanduser(excludes), ignore_case, tuple(origins), is_bare)
 
 
 def git_folders(work_tree: Path) -> tuple[Path, Path]:

@@ -8,6 +8,8 @@ import re2
 
 from lodemap.errors import ConfigError
 
+MAX_WILDCARD_PATTERNS = 50_000
+_SPECIAL = frozenset("*?[\\")
 _PART = re.compile(
     r"(?P<folders>(?:^|(?<=/))\*\*+/)|(?P<below>(?:^|(?<=/))\*\*+$)|(?P<star>\*+)|(?P<one>\?)"
     r"|\[(?P<negated>[!^])?+(?P<members>\]?+(?:\[:\w+:\]|\\.|[^\]\\])*+)\]|\\(?P<escaped>.)"
@@ -28,31 +30,59 @@ class Globs:
 
     def __init__(self, lines: Iterable[str], source: str, *, ignore_case: bool = False) -> None:
         self.source, self._ignore_case = source, ignore_case
+        self._rules: list[Rule] = []
+        # A huge file is a generated list of plain paths, and those are looked up instead of compiled.
+        self._literals: dict[bytes, int] = {}
+        self._wildcards: list[int] = []
+        """The position among the rules of each expression in the set."""
         options = re2.Options()
         options.dot_nl, options.log_errors, options.case_sensitive = True, False, not ignore_case
-        options.max_mem = 64 << 20
+        options.max_mem = 256 << 20
         options.encoding = re2.Options.Encoding.LATIN1  # Git matches bytes, so `?` is not a whole `é`.
         self._set = re2.Set.FullMatchSet(options)
-        self._rules: list[Rule] = []
-        for line in lines:
-            pattern = _without_trailing_spaces(line)
-            if not pattern.startswith("#") and (
-                expression := _translate(_bytewise(pattern.removeprefix("!")))
-            ):
-                try:
-                    self._set.Add(expression.encode("latin-1"))
-                except re2.error:
-                    continue  # Git, too, lets a malformed pattern match nothing.
+        for pattern in map(_without_trailing_spaces, lines):
+            if not pattern.startswith("#") and self._add(pattern.removeprefix("!")):
                 self._rules.append(Rule(pattern, pattern.startswith("!")))
         try:
             self._set.Compile()
         except re2.error as error:
             raise ConfigError(f"{source} has too many patterns") from error
 
+    def _add(self, pattern: str) -> bool:
+        if not pattern.strip("/"):
+            return False
+        if _SPECIAL.isdisjoint(pattern):
+            is_anchored = "/" in pattern.removesuffix("/")
+            self._literals[self._key("/" * is_anchored + pattern.removeprefix("/"))] = len(self._rules)
+            return True
+        if len(self._wildcards) == MAX_WILDCARD_PATTERNS:
+            raise ConfigError(
+                f"{self.source} has more than {MAX_WILDCARD_PATTERNS:,} patterns with wildcards"
+            )
+        if not (expression := _translate(_bytewise(pattern))):
+            return False
+        try:
+            self._set.Add(expression.encode("latin-1"))
+        except re2.error:
+            return False  # Git, too, lets a malformed pattern match nothing.
+        self._wildcards.append(len(self._rules))
+        return True
+
+    def _key(self, path: str) -> bytes:
+        key = path.encode(errors="replace")
+        return key.lower() if self._ignore_case else key
+
     def rule_for(self, path: str) -> Rule | None:
         """The rule that decides `path` itself; a folder's path ends with `/`."""
-        matches = self._set.Match(path.encode(errors="replace")) if self._rules else None
-        return self._rules[max(matches)] if matches else None
+        if not self._rules:
+            return None
+        key = self._key("/" + path)
+        name = key[key.rfind(b"/", 0, -1) + 1 :]
+        forms = (key, name, key[:-1], name[:-1]) if path.endswith("/") else (key, name)
+        found = [self._literals[form] for form in forms if form in self._literals]
+        if self._wildcards and (matches := self._set.Match(key[1:])):
+            found.append(self._wildcards[max(matches)])
+        return self._rules[max(found)] if found else None
 
     def without(self, *patterns: str) -> Globs:
         kept = [rule.pattern for rule in self._rules if rule.pattern not in patterns]

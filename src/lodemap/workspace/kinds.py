@@ -1,7 +1,7 @@
 """What names say about files and folders: secrets, binaries, build output, tests, docs."""
 
 import re
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 from enum import IntEnum
 
 
@@ -58,15 +58,29 @@ _VENDORED = (
     r"(?:^|/)(?:_?vendor(?:ed)?|third[_-]?party|3rdparty|node_modules|bower_components|c?extern|externals)/"
     r"|-\d+\.\d+(?:\.\d+)?\.(?:js|css)$"
 )
+# Here a vendor is one of the application's own subjects, as in a shop.
+_OWN_VENDOR = (
+    r"(?:^|/)(?:(?:pages|routes|controllers|models|features|api)|src/main/(?:java|kotlin)(?:/[^/]+)+)/vendor/"
+)
 _GENERATED = (
     r"(?:^|/)(?:_*generated_*/|package-lock\.json$|pnpm-lock\.yaml$|go\.sum$)|(?:^|/)dist/.*\.(?:[cm]?js|d\.ts)$"
-    r"|(?:\.lock|\.snap|\.pb\.(?:go|cc|h)|\.pb\.gw\.go|_pb2(?:_grpc)?\.pyi?|[._]generated\.\w+|\.designer\.cs)$"
+    r"|(?:^|/)public/(?:build|packs|bundles)/"
+    r"|(?:\.lock|\.snap|\.pb\.\w+|\.pb\.gw\.go|_pb2(?:_grpc)?\.pyi?|_pb\.(?:[jt]s|d\.ts|rb)|[._]generated\.\w+"
+    r"|\.gen\.(?:[jt]s|go|dart)|\.(?:g|gr|freezed)\.dart|\.(?:g|[Dd]esigner)\.cs)$"
 )
-_TEST = (
-    r"(?:^|/)(?:\w+[_-]tests|tests|__tests__|__mocks__|testdata|e2e|[\w.]+\.Tests?|src/test)/|^(?:test|spec|testing)/"
-    r"|(?:^|/)(?:test_[^/]*|tests\.(?:py|rs)|conftest\.py)$|(?:[._-]test|[._]spec|_tests|_unittest)\.\w+$"
-    r"|[a-z0-9](?:Tests?|Spec)\.(?:java|kt|cs|scala|swift|php|js)$|(?:^|/)test/.*\.(?:[cm]?[jt]sx?|rb|exs|dart)$"
+_TEST_FOLDER = (
+    r"(?:^|/)(?:\w+[_-]tests|[Tt]ests|tests[_-]\w+|__tests__|__mocks__|testdata|e2e|cypress|integration_test"
+    r"|[\w.]+\.(?:Unit|Integration|Functional)?Tests?|[A-Z]\w*Tests|src/(?:test(?:[A-Z]\w*)?|[a-z]\w*Test))/"
+    r"|^(?:test|spec|testing)/|(?:^|/)test/.*\.(?:[cm]?[jt]sx?|rb|exs|dart)$|(?:^|/)spec/.*\.rb$"
 )
+# Only some languages call a test a spec. In the others, a spec is a specification.
+_TEST_FILE = (
+    r"(?:^|/)(?:test_[^/]*(?<!\.[jt]sx)(?<!\.html)|tests\.(?:py|rs)|conftest\.py)$|(?:[._-]test|_tests|_unittest)\.\w+$"
+    r"|(?:[._]spec|\.e2e-spec|\.cy)\.(?:[cm]?[jt]sx?|coffee|rb|cr|lua|exs)$"
+    r"|[a-z0-9](?:Tests?\.(?:java|kt|cs|scala|swift|php|js)|Spec\.js)$"
+)
+# Maven and Gradle keep tests out of these folders, so a name such as `SpeedTest` means nothing there.
+_MAIN_SOURCES = r"(?:^|/)src/(?:main|[a-z]+Main)/(?:java|kotlin|scala)/"
 _DOC = (
     r"(?i)\.(?:md|mdx|markdown|rst|adoc)$|(?:^|/)(?:readme|changelog|changes|licen[cs]e|authors|news)(?:\.txt)?$"
     r"|(?:^|/)(?:docs?|documentation)/.*\.(?:txt|html)$"
@@ -86,6 +100,8 @@ def why_leave_out_folder(
         return "untracked dependencies"
     if re.fullmatch(_CACHES, name):
         return "build output"
+    if all(part in contents for part in ("HEAD", "objects", "refs")):
+        return "a bare git repository"
     if _any(_HAND_WRITTEN, contents):
         return ""
     if marker := next((marker for marker in _MARKERS if marker in contents), None):
@@ -101,13 +117,22 @@ def _any(pattern: str, names: Collection[str]) -> bool:
     return any(map(re.compile(pattern).fullmatch, names))
 
 
-def role_of(path: str, *, is_code: bool, says_generated: bool) -> Role:
-    if re.search(_VENDORED, path):
+def declaration(states: Mapping[Role, bool | None]) -> bytes:
+    """The roles that a file is declared to have or not to have, as pairs of bytes: the role, then 1 or 0."""
+    return bytes(
+        byte for role, state in sorted(states.items()) if state is not None for byte in (role, state)
+    )
+
+
+def role_of(path: str, *, is_code: bool, says_generated: bool, declared: bytes = b"") -> Role:
+    """`declared` is a `declaration`, which overrules the file's name and its header."""
+    states = dict(zip(declared[::2], declared[1::2], strict=True))
+    if states.get(Role.VENDORED, re.search(_VENDORED, path) and not re.search(_OWN_VENDOR, path)):
         return Role.VENDORED
-    if says_generated or re.search(_GENERATED, path):
+    if states.get(Role.GENERATED, says_generated or re.search(_GENERATED, path)):
         return Role.GENERATED
-    if re.search(_TEST, path):
+    if re.search(_TEST_FOLDER, path) or (re.search(_TEST_FILE, path) and not re.search(_MAIN_SOURCES, path)):
         return Role.TEST
-    if re.search(_DOC, path):
+    if states.get(Role.DOC) or re.search(_DOC, path):
         return Role.DOC
     return Role.SOURCE if is_code else Role.DATA

@@ -2,6 +2,9 @@
 
 from typing import NamedTuple, Protocol
 
+GIT_ENTRY = ".git"
+"""The name under which a folder records that git failed there."""
+
 
 class Entry(NamedTuple):
     """A path that no rule ignores."""
@@ -12,7 +15,8 @@ class Entry(NamedTuple):
     """None for a file that its name or type alone leaves out: only its folder's listing can change that."""
     reason: str = ""
     rules: bytes = b""
-    """A digest of a folder's rules: while it stands, so does all that was decided below the folder."""
+    """A digest of a folder's rules: while it stands, so does all that was decided below the folder.
+    For a file, the roles that `.gitattributes` declares."""
 
 
 class Ledger(Protocol):

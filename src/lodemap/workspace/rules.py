@@ -7,16 +7,20 @@ from collections.abc import Collection
 from pathlib import Path
 from typing import NamedTuple
 
+from lodemap.errors import ConfigError
 from lodemap.workspace import git
+from lodemap.workspace.attributes import Attributes
 from lodemap.workspace.build_records import BUILD_RECORDS
-from lodemap.workspace.config import MAX_CONFIG_BYTES, load_settings, settings_files
+from lodemap.workspace.config import load_settings, settings_files
 from lodemap.workspace.globs import Globs
-from lodemap.workspace.kinds import why_leave_out_folder
+from lodemap.workspace.kinds import Role, declaration, why_leave_out_folder
 from lodemap.workspace.places import bounds_below, cache_folder, enclosing_work_tree, name_of
 from lodemap.workspace.stamps import changed, stamp_to_keep
-from lodemap.workspace.text import decode, read_file
+from lodemap.workspace.text import TooLargeError, read_file, rule_lines
 
 IGNORE_FILES = (".gitignore", ".lodemapignore")
+ATTRIBUTES_FILE = ".gitattributes"
+MAX_RULE_BYTES = 32 << 20
 _VERSION_CONTROL = (".git", ".hg", ".svn", ".jj")
 
 
@@ -41,15 +45,21 @@ class Sources:
     def depend_on(self, value: object) -> None:
         self.digest.update(ascii(value).encode())
 
-    def layer(self, file: Path, base: Path, ignore_case: bool, *, follow: bool = False) -> tuple[Layer, ...]:
+    def lines(self, file: Path, *, follow: bool = False) -> list[str]:
+        """None for a file that cannot be read, as in git."""
         self.note(file)
         try:
-            data = read_file(file, MAX_CONFIG_BYTES, follow=follow)
+            data = read_file(file, MAX_RULE_BYTES, follow=follow)
+        except TooLargeError as error:
+            raise ConfigError(f"{file} is {error.strerror}, so its rules cannot be obeyed") from error
         except OSError:
-            return ()
+            return []
         self.depend_on((file.name, data))
-        globs = Globs(decode(data).split("\n"), str(file), ignore_case=ignore_case)
-        return (Layer(globs, base.as_posix().rstrip("/") + "/"),)
+        return rule_lines(data)
+
+    def layer(self, file: Path, base: Path, ignore_case: bool, *, follow: bool = False) -> tuple[Layer, ...]:
+        lines = self.lines(file, follow=follow)
+        return (Layer(Globs(lines, str(file), ignore_case=ignore_case), _base(base)),) if lines else ()
 
 
 class Rules(NamedTuple):
@@ -68,6 +78,10 @@ class Rules(NamedTuple):
     """The rule that ignores the whole folder, which then holds its tracked files only."""
     reason: str = ""
     """Why the folder is left out after all, given what it holds."""
+    attributes: tuple[tuple[Attributes, str], ...] = ()
+    """The attributes files, weakest first, each with the absolute folder that it is relative to."""
+    git_failure: str = ""
+    """Why git could not say what the repository at this very folder tracks."""
 
     def digest(self, path: str) -> bytes:
         """Of all that decides what belongs below this folder, whose path is `path`, apart from the disk."""
@@ -111,6 +125,13 @@ class Policy:
         gits = rules.ignored_by or _verdict(rules.gits, absolute)
         return gits if gits and not rules.is_tracked(path) else ""
 
+    def declared(self, rules: Rules, path: str) -> bytes:
+        """What the attributes files declare a file of the folder to be."""
+        states: dict[Role, bool | None] = {}
+        for attributes, base in rules.attributes:
+            states |= attributes.of((self._prefix + path)[len(base) :])
+        return declaration(states)
+
     def at_root(self, names: Collection[str]) -> Rules:
         sources, settings = self._sources, self.settings
         sources.depend_on((settings.include, settings.exclude, settings.max_file_bytes, self._cache))
@@ -128,7 +149,9 @@ class Policy:
         absolute = f"{self._prefix}{path}/"
         brought_back = _verdict(parent.ours, absolute) == ""
         ignored_by = "" if brought_back else parent.ignored_by or _verdict(parent.gits, absolute) or ""
-        rules = parent._replace(folder=folder, names=names, sources=sources, ignored_by=ignored_by)
+        rules = parent._replace(
+            folder=folder, names=names, sources=sources, ignored_by=ignored_by, git_failure=""
+        )
         if not brought_back and not parent.is_tracked(path):
             reason = why_leave_out_folder(folder.name, names, parent.names, top=parent.folder == self._root)
             rules = rules._replace(reason=reason)
@@ -147,6 +170,8 @@ class Policy:
             else ()
             for name in IGNORE_FILES
         )
+        if ATTRIBUTES_FILE in rules.names:
+            rules = _with_attributes(rules, rules.folder)
         exclude, *inherited = rules.ours
         return rules._replace(gits=gits + rules.gits, ours=(exclude, *ours, *inherited))
 
@@ -163,7 +188,7 @@ class Policy:
         folder = top
         for name in self._root.relative_to(top).parts:
             gits = rules.sources.layer(folder / ".gitignore", folder, rules.ignore_case) + rules.gits
-            rules, folder = rules._replace(gits=gits), folder / name
+            rules, folder = _with_attributes(rules._replace(gits=gits), folder), folder / name
             if _verdict(gits, folder.as_posix() + "/"):
                 return None
         return rules if rules.tracked or top == self._root or top != Path.home() else None
@@ -172,7 +197,7 @@ class Policy:
         """`rules`, with git's replaced by those of the work tree at `top`, or of no repository."""
         key = rules.folder / ".git" if top else rules.folder
         known = self._repositories.get(key)
-        if known is None or changed("", known.sources.stamps.items(), follow=True):
+        if known is None or known.git_failure or changed("", known.sources.stamps.items(), follow=True):
             known = self._repositories[key] = self._ask_git(rules.folder, top)
         rules.sources.stamps.update(known.sources.stamps)
         rules.sources.depend_on(known.sources.digest.digest())
@@ -181,14 +206,21 @@ class Policy:
     def _ask_git(self, folder: Path, top: Path | None) -> Rules:
         sources = Sources()
         sources.note(*git.default_config_files())
-        exclude_files, tracked = [], []
+        exclude_files, is_linked = [], False
         if top:
             own, shared = git.git_folders(top)
             sources.note(own / "index", shared / "config")
-            exclude_files.append(shared / "info" / "exclude")
-            prefix = (folder.as_posix() + "/").removeprefix(self._prefix)
-            tracked = sorted(prefix + path for path in git.tracked_files(folder))
-        config = git.read_config(folder)
+            exclude_files, is_linked = [shared / "info" / "exclude"], own != shared
+        config, tracked, failure = git.default_config(), [], ""
+        try:
+            config = git.read_config(folder)
+            if config.is_bare and not is_linked:
+                top, exclude_files = None, []  # It has no files of its own, only work trees.
+            if top:
+                prefix = (folder.as_posix() + "/").removeprefix(self._prefix)
+                tracked = sorted(prefix + path for path in git.list_tracked(folder))
+        except git.GitError as error:
+            failure = str(error) if top else ""
         sources.note(*config.files)
         sources.depend_on((bool(top), config.ignore_case))
         gits = tuple(
@@ -196,7 +228,19 @@ class Policy:
             for file in (*exclude_files, config.excludes_file)
             for layer in sources.layer(file, top or folder, config.ignore_case, follow=True)
         )
-        return Rules(folder, (), sources, (), gits, tracked, bool(top), config.ignore_case)
+        return Rules(
+            folder, (), sources, (), gits, tracked, bool(top), config.ignore_case, git_failure=failure
+        )
+
+
+def _base(folder: Path) -> str:
+    return folder.as_posix().rstrip("/") + "/"
+
+
+def _with_attributes(rules: Rules, folder: Path) -> Rules:
+    file = folder / ATTRIBUTES_FILE
+    found = Attributes(rules.sources.lines(file), str(file), ignore_case=rules.ignore_case)
+    return rules._replace(attributes=(*rules.attributes, (found, _base(folder)))) if found else rules
 
 
 def _verdict(layers: tuple[Layer, ...], absolute: str) -> str | None:

@@ -7,9 +7,9 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from lodemap.workspace.kinds import OUTPUT_NAMES, why_leave_out_file
-from lodemap.workspace.ledger import Entry, Ledger
+from lodemap.workspace.ledger import GIT_ENTRY, Entry, Ledger
 from lodemap.workspace.places import parent_of
-from lodemap.workspace.stamps import changed, stamp_to_keep
+from lodemap.workspace.stamps import UNSETTLED, changed, stamp_to_keep
 
 if TYPE_CHECKING:
     from lodemap.workspace.rules import Policy, Rules
@@ -21,7 +21,8 @@ class Survey:
         """Paths to forget, with all below them, before the rest is recorded."""
         self.entries: list[Entry] = []
         """Folders, and files left out unread."""
-        self.to_read: dict[str, None] = {}
+        self.to_read: dict[str, bytes] = {}
+        """Files that may have changed, each with the roles that `.gitattributes` declares."""
         self.governors: dict[str, dict[str, int]] = {}
         """For each folder listed, the stamps of the files that its rules come from."""
         self._prefix, self._ledger, self._policy = f"{root}/", ledger, policy
@@ -30,11 +31,14 @@ class Survey:
 
     def run(self, suspects: Iterable[str], checkpoint: Callable[[int], None]) -> None:
         folders: list[str] = []
-        files: list[str] = []
+        files: dict[str, bytes] = {}
         for path in suspects:
             known = self._ledger.entry(path)
             if known and known.stamp is not None and self._is_still(known):
-                (folders if known.is_folder else files).append(path)
+                if known.is_folder:
+                    folders.append(path)
+                else:
+                    files[path] = known.rules
             else:
                 folders.append(parent_of(path))
         for start in sorted(set(folders)):
@@ -43,7 +47,9 @@ class Survey:
                 while pending:
                     checkpoint(len(self.to_read))
                     pending += self._visit(pending.pop())
-        self.to_read.update((path, None) for path in files if not self._is_gone(path))
+        for path, declared in files.items():
+            if not self._is_gone(path):
+                self.to_read.setdefault(path, declared)
 
     def why_ignored(self, path: str) -> str:
         """The rule that keeps out the path, whose folder is indexed."""
@@ -114,15 +120,26 @@ class Survey:
                 if old != (left_out := Entry(path, False, None, reason)):
                     self.entries.append(left_out)
                     old = None
-            elif self._needs_reading(old, same_rules=same_rules):
-                self.to_read[path] = None
+            else:
+                declared = old.rules if old and same_rules else self._policy().declared(rules, path)
+                if self._needs_reading(old, declared, same_rules=same_rules):
+                    self.to_read[path] = declared
             if old:
                 del known[path]
         self.gone.update(known)
+        if rules.git_failure:
+            self._ask_git_again(folder, rules.git_failure)
         return subfolders
 
-    def _needs_reading(self, old: Entry | None, *, same_rules: bool) -> bool:
-        if old is None or old.stamp is None:
+    def _ask_git_again(self, folder: str, failure: str) -> None:
+        """Record a failure under a stamp that never holds, so that each update lists the folder anew."""
+        path = f"{folder}/{GIT_ENTRY}" if folder else GIT_ENTRY
+        reason = f"tracked files that a rule would leave out are missing until git answers ({failure})"
+        self.entries.append(Entry(path, False, None, reason))
+        self.governors[path] = {self._prefix + path + "/index": UNSETTLED}
+
+    def _needs_reading(self, old: Entry | None, declared: bytes, *, same_rules: bool) -> bool:
+        if old is None or old.stamp is None or old.rules != declared:
             return True
         # New rules may bring a new size limit, which matters to a file that was skipped or is large.
         if not same_rules and (old.reason or self._is_over_limit(old.path)):
