@@ -86,3 +86,21 @@ def test_it_agrees_with_a_search_of_each_line(tmp_path):
             assert [(hit.path, hit.line, hit.text) for hit in repo.grep(pattern, limit=0)] == expected, (
                 pattern
             )
+
+
+def test_classes_and_boundaries_know_every_script(tmp_path):
+    chance = random.Random(2)
+    lines = ["".join(chance.choices("ab_ éÉж語٣1.—\u00a0", k=chance.randrange(1, 8))) for _ in range(400)]
+    atoms = r"\b \b \B \w \W \d \D \s \S . a é ж \w+ é* [^\W_] [\w.] [^\s\d] [\Sa] (?:a|\bж) \w{2} ^ $"
+    with Lodemap(write(tmp_path, {"a.txt": "\n".join(lines).encode()})) as repo:
+        for _ in range(80):
+            pattern, flags = "".join(chance.choices(atoms.split(), k=3)), chance.choice([0, re.IGNORECASE])
+            expected = [number for number, line in enumerate(lines, 1) if re.search(pattern, line, flags)]
+            assert [hit.line for hit in repo.grep(pattern, ignore_case=bool(flags), limit=0)] == expected, (
+                pattern
+            )
+
+
+def test_a_whole_word_far_into_a_line(tmp_path):
+    with Lodemap(write(tmp_path, {"a.txt": "cafés " * 200 + "café."})) as repo:
+        assert repo.grep(r"\b\Qcafé\E\b")[0].text.endswith("cafés café.")

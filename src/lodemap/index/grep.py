@@ -3,9 +3,11 @@
 import re
 import time
 from collections.abc import Callable, Iterable, Iterator
+from functools import partial
 from itertools import islice
 
 from lodemap.errors import UsageError
+from lodemap.index.caveats import caveats_of
 from lodemap.index.stored import FileInfo
 from lodemap.index.view import View
 from lodemap.records import GrepHit, Results
@@ -16,8 +18,8 @@ MAX_CONTEXT_LINES = 100
 MAX_SECONDS = 30
 SHOWN_LINE_LENGTH = 400
 
-Finder = Callable[[bytes, int], int]
-"""The offset of the first match in a text from an offset on, or -1."""
+Finder = Callable[[int], int]
+"""The offset of the first match in one text from the start of a line on, or -1."""
 
 _KEPT_BYTES = 64_000_000
 _SYNTAX = frozenset("\\.^$*+?()[]{}|")
@@ -37,11 +39,11 @@ def grep(
     """The matching lines, source before tests and docs, then by path. A `limit` of 0 means all."""
     if not 0 <= context <= MAX_CONTEXT_LINES:
         raise UsageError(f"the context must be from 0 to {MAX_CONTEXT_LINES} lines")
-    find = _finder(pattern, literal, ignore_case)
+    finder_for = _finders(pattern, literal, ignore_case)
     hits: Results[GrepHit] = Results()
     deadline = time.monotonic() + MAX_SECONDS
     for info, text in _texts(view, scope):
-        if offsets := list(_first_match_of_each_line(find, text)):
+        if offsets := list(_first_match_of_each_line(finder_for(text), text)):
             hits.total += len(offsets)
             hits += islice(
                 _hits(view, info.path, text, offsets, context), limit - len(hits) if limit else None
@@ -50,6 +52,7 @@ def grep(
             raise UsageError(
                 f"the search passed its limit of {MAX_SECONDS} s: narrow the pattern or the paths"
             )
+    hits.note = "; ".join(caveats_of(view, (hit.path for hit in hits)))
     return hits
 
 
@@ -64,35 +67,24 @@ def _texts(view: View, scope: Scope | None) -> Iterable[tuple[FileInfo, bytes]]:
     return view.texts(files)
 
 
-def _finder(pattern: str, literal: bool, ignore_case: bool) -> Finder:
+def _finders(pattern: str, literal: bool, ignore_case: bool) -> Callable[[bytes], Finder]:
     if not 0 < len(pattern) <= MAX_PATTERN_LENGTH:
         raise UsageError(f"give a pattern of 1 to {MAX_PATTERN_LENGTH:,} characters")
     escapes = [] if literal else re.findall(_ESCAPE, pattern)
     # `\C` is any byte, a line end too, so that each line's search could run to the end of the file.
     if "\n" in pattern or r"\n" in escapes or r"\C" in escapes:
         raise UsageError(r"a pattern matches within one line, so it cannot hold a line break, \n or \C")
-    needle = pattern.encode(errors="replace")
     literal = literal or _SYNTAX.isdisjoint(pattern)
     if literal and not ignore_case:
-        return lambda text, start: text.find(needle, start)
-    import re2
+        needle = pattern.encode(errors="replace")
+        return lambda text: partial(text.find, needle)
+    from lodemap.index.grep_patterns import Pattern  # A plain search need not load RE2.
 
-    options = re2.Options()
-    options.case_sensitive, options.max_mem = not ignore_case, 64 << 20
-    options.never_nl, options.never_capture, options.log_errors = True, True, False
-    try:
-        search = re2.compile(b"(?m)" + (re2.escape(needle) if literal else needle), options).search
-    except re2.error as error:
-        problem = error.args[0].decode(errors="replace").replace("(?m)", "", 1)
-        raise UsageError(
-            f"bad pattern ({problem[:200]}): use RE2 syntax, which has no look-around or back-references, "
-            "or search for it as a literal"
-        ) from None
-    return lambda text, start: match.start() if (match := search(text, start)) else -1
+    return Pattern(pattern, literal=literal, ignore_case=ignore_case).finder
 
 
 def _first_match_of_each_line(find: Finder, text: bytes) -> Iterator[int]:
-    offset = find(text, 0)
+    offset = find(0)
     while offset >= 0:
         line_end = text.find(b"\n", offset)
         if line_end < 0:
@@ -100,7 +92,7 @@ def _first_match_of_each_line(find: Finder, text: bytes) -> Iterator[int]:
                 yield offset
             return
         yield offset
-        offset = find(text, line_end + 1)
+        offset = find(line_end + 1)
 
 
 def _hits(view: View, path: str, text: bytes, offsets: list[int], context: int) -> Iterator[GrepHit]:
