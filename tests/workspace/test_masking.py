@@ -4,6 +4,8 @@ import string
 
 import pytest
 
+from bench.secrets.forms import SLOT, leaks, read_forms, secrets_for
+from lodemap.parsers.registry import language_of
 from lodemap.workspace.masking import mask
 from tests.trees import skipped, write
 
@@ -68,6 +70,63 @@ def test_a_private_key_is_masked_line_for_line(layout):
 )
 def test_ordinary_code_is_untouched(code):
     assert mask(code) == code
+
+
+@pytest.mark.parametrize("form", read_forms(), ids=lambda form: f"{form.file_name} {form.template[:30]}")
+def test_generated_secrets_are_masked_in_each_form(form):
+    language = language_of(form.file_name)
+    secrets = [secret for _, secret in secrets_for(form, 55, random.Random(form.template))]
+    shown = {secret: mask(form.template.replace(SLOT, secret), language) for secret in secrets}
+    assert sum(leaks(secret, form, text) for secret, text in shown.items()) <= 1
+    assert shown[secrets[0]] == form.template.replace(SLOT, "***")
+
+
+@pytest.mark.parametrize("form", read_forms(), ids=lambda form: f"{form.file_name} {form.template[:30]}")
+def test_ordinary_values_stay_in_each_form(form):
+    values = ["${DATABASE_PASSWORD}", "$DEPLOY_TOKEN_V2", "{{vault_db_password}}", "<your-api-key-here>"]
+    if "@" not in form.template.partition(SLOT)[2]:
+        values += ["AWS_SECRET_ACCESS_KEY", "auth.password.reset_title", "/run/secrets/db_password"]
+        values += ["https://example.org/oauth2/token", "Wachtwoordbevestiging", "Ed25519VerificationKey2020"]
+    for value in values:
+        text = form.template.replace(SLOT, value)
+        assert mask(text, language_of(form.file_name)) == text
+
+
+@pytest.mark.parametrize(
+    ("language", "template"),
+    [
+        ("typescript", "interface Signer {{\n  privateKey: {}\n}}"),
+        ("python", "token={}\n"),
+        ("python", 'url = "?token="+{}+"&page=1"'),
+        ("go", "const hashKey = {}"),
+        ("java", 'log("password: " + {});'),
+        ("javascript", "const secret = `${{{}}}`;"),
+        ("python", f'head = "{BEGIN}"\n{{}}(raw)\n'),
+        ("python", f'pem = "{BEGIN}\\n" + {{}} + "\\n{END}"'),
+    ],
+)
+@pytest.mark.parametrize(
+    "name", ["body", "normalizePrivateKey", "Ed25519VerificationKey2020", "x509CertDerB64Url"]
+)
+def test_names_in_code_are_never_masked(language, template, name):
+    assert mask(template.format(name), language) == template.format(name)
+
+
+def test_code_stays_even_if_it_looks_generated():
+    name = "a" + RANDOM[:24]
+    assert mask(f"token = {name}  # token = {name}", "python") == f"token = {name}  # token = ***"
+
+
+def test_an_interpolation_beside_a_secret_stays():
+    assert mask(f'token = f"{{prefix}}{RANDOM[:24]}"', "python") == 'token = f"{prefix}***"'
+
+
+@pytest.mark.parametrize(
+    "piece", ["token=", 'key="\\', "://a:@", BEGIN, "password:\n", "@//", '"secret",\n', "/*key='", "eyJ."]
+)
+def test_repetitive_text_is_masked_to_the_end(piece):
+    text = piece * 2000 + "\n"
+    assert mask(f'{text}\ntoken = "{RANDOM[:24]}"').endswith('token = "***"')
 
 
 def test_masking_never_moves_a_line():

@@ -32,7 +32,7 @@ def analyse(data: bytes, language: str, encoding: str = "", parser_fault: str = 
     text = decode(data, encoding)
     if reason := _why_not_text(text, language):
         return Analysis(reason), b""
-    text = mask(text)
+    text = mask(text, language)
     facts = Facts([], [], {}, [])
     if has_parser(language) and not parser_fault:
         try:

@@ -136,7 +136,7 @@ class _Intake:
             return
         info = FileInfo(0, path, language, Role.SOURCE, len(data), modified_ns, digest)
         if analysis := self._cache.get(fact_key(digest, language)):
-            self._record(info, stamp, analysis, _text(data, analysis))
+            self._record(info, stamp, analysis, _text(data, language, analysis))
         else:
             self._crew.start(language)
             # Loading the decoder takes as long as starting a worker, so a small update does both at once.
@@ -182,8 +182,8 @@ class _Intake:
         self._job.advance("indexing", self._done, self._total)
 
 
-def _text(data: bytes, analysis: Analysis) -> bytes:
+def _text(data: bytes, language: str, analysis: Analysis) -> bytes:
     """The fact cache leaves out the text, which is large and quick to make again."""
     from lodemap.workspace.masking import mask
 
-    return compress(mask(decode(data, analysis.encoding)).encode()) if analysis.chunks else b""
+    return compress(mask(decode(data, analysis.encoding), language).encode()) if analysis.chunks else b""
