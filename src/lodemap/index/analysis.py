@@ -9,7 +9,7 @@ from lodemap.index.chunks import chunk_file
 from lodemap.index.name_keys import name_rows
 from lodemap.index.stored import Analysis
 from lodemap.parsers.extract import extract
-from lodemap.parsers.facts import Facts, TooComplexError
+from lodemap.parsers.facts import PARTLY_PARSED, Facts, TooComplexError
 from lodemap.parsers.registry import has_parser
 from lodemap.workspace.masking import mask
 from lodemap.workspace.text import decode, encoding_of
@@ -41,8 +41,9 @@ def analyse(data: bytes, language: str, encoding: str = "", parser_fault: str = 
             parser_fault = str(error)
     chunked = chunk_file(text, facts)
     head = text[:1500]
+    shortfall = PARTLY_PARSED if facts.is_partial else ""
     analysis = Analysis(
-        reason=f"{parser_fault}; searchable as text only" if parser_fault else "",
+        reason=f"{parser_fault}; searchable as text only" if parser_fault else shortfall,
         encoding=encoding,
         says_generated="generated" in head.lower() and bool(_GENERATED.search(head)),
         outline=pack(list(map(tuple, facts.definitions))),

@@ -21,6 +21,8 @@ _NOWHERE = (0, 0)
 _TOP, _TYPE, _FUNCTION = range(3)
 # Events that are not definitions. At one place, they sort in this order, after the definitions.
 _EXTENSION, _CLOSURE, _DOCSTRING = "@extension", "@closure", "@doc"
+# Its start, its end, the enclosing definition, that one's qualified name, what it is, and its owner.
+type _Frame = tuple[int, int, int, str, int, tuple[int, int]]
 
 
 class Outline:
@@ -55,14 +57,13 @@ class Outline:
         return events
 
     def _read(self, events: list[tuple[Any, ...]]) -> None:
-        # Each frame: start, end, the enclosing definition, its qualified name, what it is, its owner.
-        stack = [(-1, len(self._source) + 1, -1, "", _TOP, _NOWHERE)]
+        stack: list[_Frame] = [(-1, len(self._source) + 1, -1, "", _TOP, _NOWHERE)]
         for start, end, _, kind, node, match in events:
             end = -end
             # Names that share one declaration are siblings.
             while stack[-1][1] < end or (node and stack[-1][0] == start and stack[-1][1] == end):
                 stack.pop()
-            _, _, parent, prefix, inside, owner = stack[-1]
+            _, _, parent, prefix, inside, owner = _enclosing(stack, match)
             if kind in VALUE_KINDS and inside == _FUNCTION:
                 continue
             if kind == _CLOSURE:
@@ -175,6 +176,13 @@ class Outline:
         if ordinal >= 0:
             text = docstring_text(self._source[start : min(end, start + MAX_DOC)].decode(errors="ignore"))
             self.definitions[ordinal] = Definition(*self.definitions[ordinal][:-1], text)
+
+
+def _enclosing(stack: list[_Frame], match: Match | None) -> _Frame:
+    """A promoted parameter belongs to the type around its constructor."""
+    if match and "promoted" in match:
+        return next((frame for frame in reversed(stack) if frame[4] == _TYPE), stack[-1])
+    return stack[-1]
 
 
 def _one_line(head: bytes) -> str:

@@ -4,18 +4,20 @@ import re
 from itertools import accumulate
 from typing import Any
 
-from lodemap.parsers import recovery
 from lodemap.parsers.definitions import Outline
 from lodemap.parsers.facts import Definition, Facts
-from lodemap.parsers.grammar import Captures, Match, Span, grammar_of
+from lodemap.parsers.grammar import Captures, Match, Span
 from lodemap.parsers.imports import import_mentions, read_imports
 from lodemap.parsers.language import SOFT_BREAK, Language
+from lodemap.parsers.recovery.reading import read
 from lodemap.parsers.registry import code_of, has_parser
 from lodemap.parsers.uses import WORD_BYTES, ImportFact, Role, Source, pack
 
 _ROLES = {role.name.lower(): role for role in Role}
 _SOURCES = {source.name.lower(): source.value for source in Source}
 _ONLY_WORDS = bytes(byte if byte in WORD_BYTES else ord(" ") for byte in range(256))
+_MUCH_BYTES = 200
+_MUCH_SHARE = 0.2
 _STORED_MARKS = ("scope", "scope.function", "extends", "implements", "result", "package", "subject")
 
 
@@ -44,12 +46,11 @@ def _outline_facts(definitions: list[Definition], source: bytes) -> Facts:
 
 
 def _read(declared: Language, source: bytes) -> Facts:
-    grammar = grammar_of(declared.name)
-    readable = declared.prepare(source) if declared.prepare else source
-    captures = recovery.read(grammar, readable)
+    reading = read(declared, declared.prepare(source) if declared.prepare else source)
+    captures = reading.captures
     imports, imported = read_imports(declared, source, captures)
     named, bindings = _declarations(captures, imported)
-    outline = Outline(declared, source, readable, captures, named)
+    outline = Outline(declared, source, reading.text, captures, named)
     tables: dict[str, Any] = {mark: sorted(captures.marks[mark]) for mark in _STORED_MARKS}
     tables.update(binding=bindings, extent=outline.extents, extension=outline.extensions)
     # A call and a receiver are found by where they end.
@@ -72,6 +73,7 @@ def _read(declared: Language, source: bytes) -> Facts:
         [tuple(fact) for fact in imports],
         {name: pack(rows) for name, rows in tables.items() if rows},
         sorted(import_mentions(imports).union(names.split())),
+        reading.unparsed >= max(_MUCH_BYTES, _MUCH_SHARE * len(source)),
     )
 
 
@@ -107,7 +109,11 @@ def _declarations(captures: Captures, imported: set[int]) -> tuple[dict[int, Any
                 start, end = node.byte_range
                 if start in seen and role is not Role.NARROWED:
                     continue
-                seen.add(start)
+                # A promoted parameter is a member of the type, and still a parameter of its constructor.
+                if "promoted" in match and start in named:
+                    continue
+                if "promoted" not in match:
+                    seen.add(start)
                 bindings.append((start, end, code, *_stated(match)))
                 if kind:
                     own = match if len(match["name"]) == 1 else {**match, "name": [node]}

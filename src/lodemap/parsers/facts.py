@@ -3,6 +3,8 @@
 from typing import Any, NamedTuple
 
 MAX_NAME = 200
+PARTLY_PARSED = "much of it did not parse; some symbols may be missing"
+"""The reason that `status` gives for a file whose facts are partial."""
 
 
 class Definition(NamedTuple):
@@ -33,6 +35,8 @@ class Facts(NamedTuple):
     uses: Any
     mentions: list[str]
     """The names that the file refers to or imports: the keys under which the index finds it."""
+    is_partial: bool = False
+    """Whether much of the code did not parse, so that definitions and uses may be missing."""
 
 
 class TooComplexError(Exception):

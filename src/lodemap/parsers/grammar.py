@@ -4,11 +4,13 @@ import os
 from collections import defaultdict
 from functools import cache
 from importlib import import_module
+from itertools import count
 
 import tree_sitter
 from tree_sitter import Node
 
 from lodemap.parsers.registry import LANGUAGES_FOLDER, declarations
+from lodemap.parsers.uses import FUNCTION_KINDS, TYPE_KINDS
 
 Match = dict[str, list[Node]]
 Span = tuple[int, int]
@@ -17,6 +19,10 @@ Span = tuple[int, int]
 _MAX_QUERY_DEPTH = 1000
 # And with the cube of the matches that wait for a later sibling, such as the names of `a, b, ... = value`.
 _MAX_OPEN_MATCHES = 200
+# tree-sitter reports its progress once in 100 steps, and valid code takes about one step for each byte.
+_BASE_CHECKS = 50
+_BYTES_PER_CHECK = 10
+_READ_BYTES = 4096
 _MARKS = frozenset(
     {"reference", "call", "receiver", "scope", "scope.function", "extends", "implements", "result", "ignore"}
     | {"comment", "decorator", "prefix", "doc", "package", "subject", "uncalled"}
@@ -25,6 +31,7 @@ _LEADS = frozenset(
     {"local", "parameter", "outer", "narrowed", "field", "export", "extension", "key"}
     | {"import", "import.export", "import.names", "specifier"}
 )
+_OUTLINE_LEADS = frozenset(f"definition.{kind}" for kind in FUNCTION_KINDS | TYPE_KINDS)
 
 
 class Captures:
@@ -35,6 +42,11 @@ class Captures:
         """Captures that mean something by themselves, as byte ranges."""
         self.groups: list[tuple[str, dict[str, str | None], list[Match]]] = []
         """For each pattern in order: its leading capture, its `#set!` values, and its matches."""
+
+    def outline(self) -> set[int]:
+        """The offsets of the names of the functions and types."""
+        groups = (matches for lead, _, matches in self.groups if lead in _OUTLINE_LEADS)
+        return {match["name"][0].start_byte for matches in groups for match in matches if "name" in match}
 
 
 class Grammar:
@@ -48,6 +60,18 @@ class Grammar:
 
     def parse(self, source: bytes) -> Node:
         return tree_sitter.Parser(self._language).parse(source).root_node
+
+    def try_parse(self, source: bytes) -> Node | None:
+        """Gives up after a number of steps that suits the size: some errors make a grammar loop for ever."""
+        checks, limit = count(), _BASE_CHECKS + len(source) // _BYTES_PER_CHECK
+        try:
+            tree = tree_sitter.Parser(self._language).parse(
+                lambda offset, _: source[offset : offset + _READ_BYTES],
+                progress_callback=lambda *_: next(checks) > limit,
+            )
+        except ValueError:
+            return None
+        return tree.root_node
 
     def capture(self, root: Node) -> Captures:
         cursor = tree_sitter.QueryCursor(self._query, match_limit=_MAX_OPEN_MATCHES)

@@ -25,6 +25,8 @@ class Language(NamedTuple):
     name: str
     extensions: tuple[str, ...] = ()
     """In lower case, with the dot."""
+    shared_extensions: tuple[str, ...] = ()
+    """Extensions that unknown formats have too, so that a file is in this language only if it `claims` it."""
     file_names: tuple[str, ...] = ()
     interpreters: tuple[str, ...] = ()
     """Programs that a `#!` line may name, without a version."""
@@ -41,6 +43,9 @@ class Language(NamedTuple):
     """For a format that has no grammar and no uses: its definitions."""
     prepare: Callable[[bytes], bytes] | None = None
     """Blanks what the grammar cannot read. Every byte offset and line break must stay in place."""
+    line_comment: str = "//"
+    indented_blocks: bool = False
+    """Whether indentation shows the blocks, and not braces. Only recovery from errors needs these two."""
     split_import: Callable[[str], Iterable[ImportClause]] | None = None
     """Reads the text of an `@import` that has no `@module`, for statements that nest."""
     lexical_uses: bool = False

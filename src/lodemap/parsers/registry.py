@@ -42,7 +42,8 @@ def language_of(path: str, data: bytes = b"") -> str:
     if not candidates and (shebang := re.match(_SHEBANG, head)):
         candidates = claimants.get(f"!{shebang[1].decode()}")
     for language in candidates or ():
-        if language.claims is None or candidates == [language] or language.claims(head):
+        is_only_one = candidates == [language] and dot + extension not in language.shared_extensions
+        if language.claims is None or is_only_one or language.claims(head):
             return language.name
     return "text"
 
@@ -82,6 +83,11 @@ def _claimants() -> dict[str, list[Language]]:
     table: dict[str, list[Language]] = {}
     for language in sorted(declarations().values(), key=lambda language: language.claims is None):
         names = [f"/{name.lower()}" for name in language.file_names]
-        for key in (*language.extensions, *names, *(f"!{name}" for name in language.interpreters)):
+        for key in (
+            *language.extensions,
+            *language.shared_extensions,
+            *names,
+            *(f"!{name}" for name in language.interpreters),
+        ):
             table.setdefault(key, []).append(language)
     return table

@@ -36,7 +36,11 @@ _C = Language(
 )
 _CPP = _C._replace(
     name="cpp",
-    extensions=(".cpp", ".cc", ".cxx", ".hpp", ".hh", ".hxx", ".h", ".ipp", ".inl", ".tpp", ".cu", ".cuh"),
+    extensions=(
+        *(".cpp", ".cc", ".cxx", ".c++", ".cp", ".hpp", ".hh", ".hxx", ".h++", ".h"),
+        *(".ipp", ".inl", ".tpp", ".tcc", ".txx", ".cppm", ".ixx", ".ccm", ".cxxm", ".c++m", ".mpp"),
+        *(".cu", ".cuh", ".hip", ".ino"),
+    ),
     claims=_is_cpp,
     grammar=("tree_sitter_cpp", "language"),
     queries=("c/cpp.scm", "c/shared.scm"),

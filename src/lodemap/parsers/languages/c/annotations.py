@@ -2,7 +2,7 @@
 
 import re
 
-from lodemap.parsers.recovery import blank
+from lodemap.parsers.recovery.blanks import blank
 
 _PARTS = {
     "MACRO": r"[A-Z][A-Z0-9_]{2,80}+\b",
@@ -41,6 +41,15 @@ _PATTERNS = (
     # In the head of a class: class API_EXPORT Table {
     r"class[ ](<MACRO>(?:<ARGUMENTS>)?)(?=[ ](?!final\b)\w++\s*+(?:[{:]|final\b))",
     r"struct[ ](<MACRO>(?:<ARGUMENTS>)?)(?=[ ](?!final\b)\w++\s*+(?:[{:]|final\b))",
+    # Unreal's marks for reflection, and Qt's.
+    r"""\n[ \t]*+((?:U(?:CLASS|STRUCT|ENUM|INTERFACE|PROPERTY|FUNCTION|DELEGATE)|GENERATED_\w*BODY
+        |Q_(?:PROPERTY|ENUMS?|ENUM_NS|FLAGS?|DECLARE_[A-Z_]++|DISABLE_COPY\w*+|INTERFACES|CLASSINFO))<ARGUMENTS>)""",
+    r"(U(?<!\wU)(?:META|PARAM)<ARGUMENTS>)",
+    r"(Q(?<!\wQ)(?:_OBJECT|_GADGET|_INVOKABLE|_EMIT|_SLOTS|_SIGNALS:|ML_ELEMENT|ML_SINGLETON)(?!\w))",
+    r"\n[ \t]*+(?:(?:public|protected|private)[ ](slots)(?=:)|(signals:)(?=\n)|(emit)(?=[ ]\w))",
+    # The keywords of modules: export module geo; export int area();
+    r"\n(?:((?:export[ ])?(?:module|import)\b[\w .:<>/\"]{0,200}+;)|(export)(?=[ ]\w))",
+    r"\A(?:export[ ])?module\b[\w .:]{0,200}+;",
     # After a field: int count GUARDED_BY(mutex);
     r"(GUARDED_BY(?<!\wGUARDED_BY)<ARGUMENTS>)",
     # A comment in the middle of a macro's body, where the grammars would end the macro.

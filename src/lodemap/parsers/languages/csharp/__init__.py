@@ -3,7 +3,7 @@ from lodemap.parsers.language import Language
 LANGUAGES = (
     Language(
         "csharp",
-        extensions=(".cs", ".csx"),
+        extensions=(".cs", ".csx", ".cake"),
         grammar=("tree_sitter_c_sharp", "language"),
         queries=("csharp/csharp.scm",),
         self_names=("this",),

@@ -13,6 +13,10 @@
 (compact_constructor_declaration name: (_) @name body: (_) @body) @definition.constructor
 (field_declaration (modifiers "static" "final") type: (_) @type declarator: (_ name: (_) @name)) @definition.constant
 (field_declaration type: (_) @type declarator: (_ name: (_) @name)) @definition.field
+; A compact source file has its fields at the top level.
+(program
+  (local_variable_declaration (modifiers "final") type: (_) @type declarator: (_ name: (_) @name)) @definition.constant)
+(program (local_variable_declaration type: (_) @type declarator: (_ name: (_) @name)) @definition.field)
 (constant_declaration type: (_) @type declarator: (_ name: (_) @name)) @definition.constant
 (record_declaration parameters: (_ (formal_parameter type: (_) @type name: (_) @name) @definition.property))
 (enum_constant name: (_) @name body: (_)? @body) @definition.variant

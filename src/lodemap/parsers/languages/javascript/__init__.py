@@ -1,4 +1,16 @@
+import re
+
 from lodemap.parsers.language import Language
+
+_FLOW_SIGNS = (
+    r"(?m)^[ \t/*]*+@(?:no)?flow\b|^import type(?:of)? [\w{*]+(?<!from)[\s\w]|^(?:export )?type \w++ ="
+)
+_HEAD_LENGTH = 4000
+
+
+def _dialect(text: str) -> tuple[str, str]:
+    """JavaScript with Flow's types is much nearer to TSX than to JavaScript."""
+    return "tsx" if re.search(_FLOW_SIGNS, text[:_HEAD_LENGTH]) else "javascript", text
 
 
 def _readable_javascript(source: bytes) -> bytes:
@@ -14,14 +26,14 @@ def _readable_typescript(source: bytes) -> bytes:
 
 
 def _readable_tsx(source: bytes) -> bytes:
-    from lodemap.parsers.languages.javascript.newer_syntax import without_modifiers
+    from lodemap.parsers.languages.javascript.newer_syntax import without_flow_signs, without_modifiers
 
-    return without_modifiers(source)
+    return without_flow_signs(without_modifiers(source))
 
 
 _JAVASCRIPT = Language(
     "javascript",
-    extensions=(".js", ".jsx", ".mjs", ".cjs"),
+    extensions=(".js", ".jsx", ".mjs", ".cjs", ".es6", ".jsm", ".flow"),
     interpreters=("node", "nodejs", "bun"),
     grammar=("tree_sitter_javascript", "language"),
     queries=(
@@ -30,6 +42,7 @@ _JAVASCRIPT = Language(
         "javascript/shared.scm",
         "javascript/jsx.scm",
     ),
+    embed=_dialect,
     prepare=_readable_javascript,
     family="javascript",
     rules="javascript",
@@ -52,6 +65,7 @@ _TYPESCRIPT = _JAVASCRIPT._replace(
     interpreters=("deno", "ts-node", "tsx"),
     grammar=("tree_sitter_typescript", "language_typescript"),
     queries=("javascript/typescript.scm", "javascript/shared.scm"),
+    embed=None,
     prepare=_readable_typescript,
 )
 _TSX = _TYPESCRIPT._replace(

@@ -11,6 +11,22 @@ _LINE_OF_TYPE_PARAMETERS = re.compile(rb"\n[ \t]+<[^ /]")
 _UNENDED_MEMBER = re.compile(
     rb"""%b|(?<!=)[\w\]>)}"'](?=\s)(?:\s(?!<)|%b)*+([ \t])<(?![ /=<])""" % (_COMMENT, _COMMENT), re.S
 )
+_FLOW_SIGN = re.compile(
+    rb"(?:: |<|=> |= )(\?)(?=[\w({$])|\{(\|)(?=[\s\w+|])|[\s\w,>|](\|)(?=\})"
+    rb"|(?:^ *|[{|,] )([+])(?=\w++\??:)|^import (typeof) |^(?:export )?(opaque) (?=type )",
+    re.M,
+)
+
+
+def without_flow_signs(source: bytes) -> bytes:
+    """Blanks the marks that Flow has and TypeScript lacks, as in `?T`, `{| |}` and `+field`."""
+    if b"flow" not in source[:4000]:
+        return source
+    result = bytearray(source)
+    for match in _FLOW_SIGN.finditer(source):
+        start, end = match.span(match.lastindex or 0)
+        result[start:end] = b" " * (end - start)
+    return bytes(result)
 
 
 def with_plain_attributes(source: bytes) -> bytes:

@@ -24,6 +24,16 @@
   (variable_declarator name: (identifier) @name type: (_) @type value: (_)? @value) @definition.constant)
 (variable_declarator name: (identifier) @name type: (_) @type value: (_)? @value) @definition.variable
 
+(required_parameter
+  [(accessibility_modifier) (override_modifier) "readonly"]
+  pattern: (identifier) @name
+  type: (_)? @type
+  value: (_)? @value) @definition.field @promoted
+(optional_parameter
+  [(accessibility_modifier) (override_modifier) "readonly"]
+  pattern: (identifier) @name
+  type: (_)? @type) @definition.field @promoted
+
 (abstract_class_declaration name: (_) @name body: (_) @body) @definition.class
 (interface_declaration name: (_) @name body: (_) @body) @definition.interface
 (type_alias_declaration name: (_) @name value: (_) @type) @definition.type
@@ -51,8 +61,6 @@
  (index_signature)] @scope.function
 (required_parameter pattern: (identifier) @parameter type: (_)? @type value: (_)? @value)
 (optional_parameter pattern: (identifier) @parameter type: (_)? @type)
-(required_parameter [(accessibility_modifier) "readonly"] pattern: (identifier) @field type: (_)? @type)
-(optional_parameter [(accessibility_modifier) "readonly"] pattern: (identifier) @field type: (_)? @type)
 (type_parameter name: (_) @parameter constraint: (constraint (_) @type)?)
 
 (type_identifier) @reference

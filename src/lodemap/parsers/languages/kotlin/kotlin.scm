@@ -60,6 +60,11 @@
 (parameter . (identifier) @parameter . (_) @type)
 (class_parameter (identifier) @parameter . ":" . (_) @type)
 (setter (identifier) @parameter)
+; What repairs.py makes of context parameters.
+((constructor_invocation
+   (user_type (identifier) @ignore)
+   (value_arguments (value_argument . (identifier) @parameter . "=" . (_) @type)))
+  (#eq? @ignore "ontext"))
 (lambda_parameters (variable_declaration . (identifier) @parameter (_)? @type))
 (catch_block (identifier) @local (user_type) @type)
 (for_statement (variable_declaration . (identifier) @local (_)? @type) "in" . (_) @iterable)

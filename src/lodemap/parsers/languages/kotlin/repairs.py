@@ -2,7 +2,7 @@
 
 import re
 
-from lodemap.parsers.recovery import blank
+from lodemap.parsers.recovery.blanks import blank
 
 _MAX_LINE = 300
 
@@ -28,6 +28,10 @@ _SOFT_MODIFIER = re.compile(
 )
 # It takes this name for a keyword everywhere.
 _DYNAMIC = re.compile(rb"dynamic(?<!\wdynamic)(?=\??\.)")
+# These are common in Kotlin 2, and exact rewrites keep more than the general recovery would.
+_CONTEXT = re.compile(rb"^([ \t]*+)context(\(\s*+\w++:(?:[^()]|\([^()]{0,200}+\)){0,600}+\))", re.M)
+_DOLLARS = re.compile(rb'(?<=[\s(=])\${2,9}(?="(?:""|[^\s),]))')
+_BACKING_FIELD = re.compile(rb"^([ \t]++)(field:[^=\n]++)", re.M)
 
 
 def repair(source: bytes) -> bytes:
@@ -36,7 +40,21 @@ def repair(source: bytes) -> bytes:
     source = _CONSTRUCTOR_BELOW.sub(_with_bracket_above, source)
     source = _ANNOTATION_ALONE.sub(b"!", source)
     source = _SOFT_MODIFIER.sub(lambda head: head[1] + b"open".ljust(len(head[2])), source)
+    source = _CONTEXT.sub(_as_annotation, source)
+    source = _DOLLARS.sub(_blanked, source)
+    source = _BACKING_FIELD.sub(lambda line: line[1] + blank(line[2]), source)
     return _DYNAMIC.sub(b"Dynamic", source)
+
+
+def _as_annotation(context: re.Match[bytes]) -> bytes:
+    """`context(log: Log)` becomes `@ontext(log= Log)`, which stays a part of the declaration below."""
+    return (
+        context[1] + b"@ontext" + re.sub(rb"<[^=]*?>+(?=[?,)])|\?", _blanked, context[2].replace(b":", b"="))
+    )
+
+
+def _blanked(match: re.Match[bytes]) -> bytes:
+    return blank(match[0])
 
 
 def _without_delegate(clause: re.Match[bytes]) -> bytes:

@@ -8,4 +8,8 @@ def _sections(text: str) -> list[Definition]:
     return sections(text)
 
 
-LANGUAGES = (Language("markdown", extensions=(".md", ".markdown", ".mdx"), outline=_sections),)
+LANGUAGES = (
+    Language(
+        "markdown", extensions=(".md", ".markdown", ".mdx", ".mdown", ".mkd", ".mdc"), outline=_sections
+    ),
+)

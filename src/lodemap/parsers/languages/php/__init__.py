@@ -34,7 +34,9 @@ def _included_path(statement: str) -> str:
 LANGUAGES = (
     Language(
         "php",
-        extensions=(".php", ".phtml"),
+        extensions=(".php", ".phtml", ".php3", ".php4", ".php5", ".php7", ".php8", ".phps", ".ctp"),
+        shared_extensions=(".inc", ".module", ".install", ".theme", ".profile", ".engine", ".test"),
+        claims=lambda head: b"<?php" in head,
         interpreters=("php",),
         grammar=("tree_sitter_php", "language_php"),
         queries=("php/php.scm",),

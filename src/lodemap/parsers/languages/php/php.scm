@@ -15,7 +15,7 @@
    arguments: (arguments . (argument (_ . (string_content) @name .)))) @definition.constant
   (#eq? @_function "define"))
 (property_declaration type: (_)? @type (property_element name: (variable_name (name) @name))) @definition.field
-(property_promotion_parameter type: (_)? @type name: (variable_name (name) @field))
+(property_promotion_parameter type: (_)? @type name: (variable_name (name) @name)) @definition.field @promoted
 (assignment_expression left: (variable_name) @name right: (_) @value) @definition.variable
 
 (base_clause (_) @extends)

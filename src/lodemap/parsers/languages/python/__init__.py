@@ -3,11 +3,13 @@ from lodemap.parsers.language import Language
 LANGUAGES = (
     Language(
         "python",
-        extensions=(".py", ".pyi", ".pyw"),
+        extensions=(".py", ".pyi", ".pyw", ".wsgi", ".bzl", ".star"),
         file_names=("SConstruct", "SConscript"),
         interpreters=("python", "pypy"),
         grammar=("tree_sitter_python", "language"),
         queries=("python/python.scm",),
+        line_comment="#",
+        indented_blocks=True,
         capitals_are_constants=True,
         lexical_uses=True,
         rules="python",

@@ -13,6 +13,12 @@
   (#any-of? @_macro "attr" "attr_reader" "attr_writer" "attr_accessor"))
 ((assignment left: (constant) @name right: (call receiver: (constant) @_maker)) @definition.class
   (#any-of? @_maker "Class" "Struct" "Data"))
+((assignment
+   left: (constant)
+   right: (call receiver: (constant) @_maker arguments: (argument_list (simple_symbol) @name @definition.property)))
+  (#any-of? @_maker "Struct" "Data"))
+((superclass (call receiver: (constant) @_maker arguments: (argument_list (simple_symbol) @name @definition.property)))
+  (#any-of? @_maker "Struct" "Data"))
 (assignment left: (constant) @name right: (_) @value) @definition.constant
 (assignment left: (scope_resolution scope: (_) @owner name: (_) @name) right: (_) @value) @definition.constant
 (assignment left: (left_assignment_list (constant) @name)) @definition.constant

@@ -4,7 +4,7 @@ import re
 
 from lodemap.parsers.grammar import grammar_of
 from lodemap.parsers.languages.rust.tokens import closing_brace
-from lodemap.parsers.recovery import blank
+from lodemap.parsers.recovery.blanks import blank
 
 # Each level is parsed once more, to check it.
 _MAX_DEPTH = 4

@@ -3,7 +3,7 @@ from lodemap.parsers.language import Language
 LANGUAGES = (
     Language(
         "scala",
-        extensions=(".scala", ".sc", ".sbt"),
+        extensions=(".scala", ".sc", ".sbt", ".mill"),
         grammar=("tree_sitter_scala", "language"),
         queries=("scala/scala.scm",),
         self_names=("this",),

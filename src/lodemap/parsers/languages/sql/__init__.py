@@ -8,4 +8,4 @@ def _created(text: str) -> list[Definition]:
     return created(text)
 
 
-LANGUAGES = (Language("sql", extensions=(".sql", ".ddl"), outline=_created),)
+LANGUAGES = (Language("sql", extensions=(".sql", ".ddl", ".psql", ".pgsql", ".mysql"), outline=_created),)

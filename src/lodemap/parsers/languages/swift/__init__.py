@@ -3,7 +3,7 @@ from lodemap.parsers.language import Language
 LANGUAGES = (
     Language(
         "swift",
-        extensions=(".swift",),
+        extensions=(".swift", ".swiftinterface"),
         grammar=("tree_sitter_swift", "language"),
         queries=("swift/swift.scm",),
         self_names=("self", "Self"),
