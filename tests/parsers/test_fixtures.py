@@ -35,7 +35,7 @@ def outlines(tmp_path_factory):
 
 def test_every_language_has_a_sample():
     parsed = {name for name, each in declarations().items() if each.grammar or each.embed or each.outline}
-    assert set(LANGUAGES.values()) == parsed
+    assert set(LANGUAGES.values()) == {name for name in parsed if not declarations()[name].is_downloaded}
 
 
 @pytest.mark.parametrize("name", READABLE)

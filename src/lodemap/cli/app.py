@@ -17,6 +17,7 @@ COMMANDS = {
     "read_commands": ("outline", "show", "map"),
     "graph_commands": ("imports", "deps", "refs", "callers", "callees", "impact", "graph"),
     "index_commands": ("index", "status", "watch"),
+    "grammar_commands": ("grammars",),
     "serve_commands": ("serve",),
     "setup_commands": ("install", "doctor", "config", "clean"),
 }

@@ -18,6 +18,7 @@ from lodemap.cli.install.entries import ServerList
 from lodemap.errors import LodemapError
 from lodemap.facade import Lodemap
 from lodemap.index.housekeeping import folder_size
+from lodemap.parsers import pack
 from lodemap.parsers.extract import extract
 from lodemap.parsers.registry import declarations, has_parser
 from lodemap.workspace.config import load_settings
@@ -25,7 +26,6 @@ from lodemap.workspace.places import cache_folder, private_folder
 
 HANDSHAKE_SECONDS = 30
 _LOW_DISK_BYTES = 500_000_000
-_OPTIONAL_GRAMMARS = "tree_sitter_language_pack"
 _REINSTALL = "reinstall lodemap into a new virtual environment"
 
 
@@ -65,13 +65,14 @@ def _settings(root: Path) -> Iterator[Finding]:
 def _grammars(_: Path) -> Iterator[Finding]:
     loaded, absent = [], []
     for name, language in declarations().items():
-        if language.grammar[:1] == (_OPTIONAL_GRAMMARS,) and not has_parser(name):
+        if language.is_downloaded and not has_parser(name):
             absent.append(name)
         elif language.grammar and (fault := _grammar_fault(name)):
             yield Finding("grammars", "fail", f"{name}: {fault}", _REINSTALL)
         elif language.grammar:
             loaded.append(name)
-    optional = f"; the `languages` extra adds {', '.join(absent)}" if absent else ""
+    extra = "" if pack.is_installed() else "with the `languages` extra, "
+    optional = f"; {extra}`lodemap grammars --download` adds {', '.join(absent)}" if absent else ""
     yield Finding("grammars", "ok", f"{len(loaded)} languages load{optional}")
 
 

@@ -7,6 +7,7 @@ import os
 import sys
 from typing import NamedTuple
 
+from lodemap.parsers import pack
 from lodemap.workspace.kinds import Role
 
 NameRow = tuple[str, int, int, str, str]
@@ -69,7 +70,7 @@ def facts_version() -> bytes:
     found = importlib.util.find_spec("tree_sitter")
     installed = os.listdir(os.path.dirname(os.path.dirname(found.origin))) if found and found.origin else []
     libraries = sorted(name for name in installed if name.lower().startswith(("tree_s", "chardet", "pystem")))
-    return _digest(files, repr((libraries, sys.byteorder)).encode())
+    return _digest(files, repr((libraries, sorted(pack.downloaded()), sys.byteorder)).encode())
 
 
 @functools.cache

@@ -9,6 +9,7 @@ from itertools import count
 import tree_sitter
 from tree_sitter import Node
 
+from lodemap.parsers import pack
 from lodemap.parsers.registry import LANGUAGES_FOLDER, declarations
 from lodemap.parsers.uses import FUNCTION_KINDS, TYPE_KINDS
 
@@ -55,7 +56,10 @@ class Grammar:
         module, function, *arguments = declared.grammar
         loaded = getattr(import_module(module), function)(*arguments)
         self._language = loaded if isinstance(loaded, tree_sitter.Language) else tree_sitter.Language(loaded)
-        self._query = tree_sitter.Query(self._language, "\n".join(map(_read_query, declared.queries)))
+        queries = (
+            [pack.definitions_query(name)] if declared.is_downloaded else map(_read_query, declared.queries)
+        )
+        self._query = tree_sitter.Query(self._language, "\n".join(queries))
         self._patterns = [self._describe(index) for index in range(self._query.pattern_count)]
 
     def parse(self, source: bytes) -> Node:

@@ -25,16 +25,18 @@ class Language(NamedTuple):
     name: str
     extensions: tuple[str, ...] = ()
     """In lower case, with the dot."""
-    shared_extensions: tuple[str, ...] = ()
-    """Extensions that unknown formats have too, so that a file is in this language only if it `claims` it."""
     file_names: tuple[str, ...] = ()
     interpreters: tuple[str, ...] = ()
     """Programs that a `#!` line may name, without a version."""
     claims: Callable[[bytes], bool] | None = None
     """For an extension that languages share: whether a file that starts so is in this one."""
+    shared_extensions: tuple[str, ...] = ()
+    """Extensions that unknown formats have too, so that a file is in this language only if it `claims` it."""
 
     grammar: tuple[str, ...] = ()
     """A module, its function that returns the grammar, and that function's arguments."""
+    is_downloaded: bool = False
+    """Whether the grammar and its query come from the language pack, on the user's command."""
     queries: tuple[str, ...] = ()
     """Query files, relative to the `languages` folder. Of two patterns for one name, the first wins."""
     embed: Callable[[str], tuple[str, str]] | None = None

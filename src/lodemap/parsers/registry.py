@@ -6,7 +6,7 @@ from functools import cache
 from importlib import import_module
 from importlib.util import find_spec
 
-from lodemap.parsers import languages
+from lodemap.parsers import languages, pack
 from lodemap.parsers.language import Language
 
 LANGUAGES_FOLDER = os.path.dirname(languages.__file__)
@@ -54,6 +54,8 @@ def has_parser(language: str) -> bool:
     found = declarations().get(language)
     if found is None:
         return False
+    if found.is_downloaded:
+        return language in pack.downloaded()
     return find_spec(found.grammar[0]) is not None if found.grammar else bool(found.embed or found.outline)
 
 
