@@ -48,6 +48,9 @@ _USER_INFO = re.compile(
     rb"""://(?P<user>[^\s/:@"'`?#]{0,256}+)(?::(?P<password>[^\s"'`]{1,256}?))?"""
     rb"""@(?=[\w\[$%{</#](?![^\s@"'`/?]{0,256}+@)|[\w.-]++(?::\d++)?,\w++://)"""
 )
+_MORE_PASSWORD = re.compile(rb"""[^\s"'`]{1,256}(?=@[\w.-]++[:/])""")
+"""The rest of a password that holds both `@` and `/` unescaped, and so seemed to end early."""
+_SURELY_RANDOM = 10
 _PORT_AND_PATH = re.compile(rb"(?:\d{1,5}|\$?\{[\w.]+\}|\$\w+|%[sd])[/?#]")
 _DRIVER_PASSWORD = re.compile(rb"""\w[:/]([^\s"'`]{8,256})@(?:tcp\(|unix\(|//)""")
 
@@ -108,8 +111,10 @@ def _url(source: Source, start: int, _end: int) -> Iterator[Span]:
         return
     yield from generated_parts(source, *match.span("user"), min_length=GENERATED_LENGTH)
     password = match["password"]
-    if not password or (_PORT_AND_PATH.match(password) and randomness(password) < 10):
+    if not password or (_PORT_AND_PATH.match(password) and randomness(password) < _SURELY_RANDOM):
         return
+    if (more := _MORE_PASSWORD.match(source.data, match.end())) and randomness(more[0]) > _SURELY_RANDOM:
+        yield from generated_parts(source, match.start("password"), more.end())
     if is_placeholder(password) or re.search(rb"[/?#]", password):
         yield from generated_parts(source, *match.span("password"))
     elif source.is_value(*match.span("password")) or password.isalnum() or randomness(password) > 0:
