@@ -61,7 +61,7 @@ _LAY_OUT_THE_INDEX = ("segments", "store", "update")
 @functools.cache
 def facts_version() -> bytes:
     """A digest of the code, queries and grammars that make facts, so that no one has to remember a number."""
-    files = [f"index/{name}.py" for name in _MAKE_FACTS] + ["workspace/text.py"]
+    files = [f"index/{name}.py" for name in _MAKE_FACTS] + ["workspace/mask_text.py", "workspace/text.py"]
     masking = sorted(os.listdir(os.path.join(_PACKAGE, "workspace", "masking")))
     files += [f"workspace/masking/{name}" for name in masking if name.endswith(".py")]
     for folder, subfolders, names in os.walk(os.path.join(_PACKAGE, "parsers")):

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from lodemap.index.graph.resolver import resolver_of
 from lodemap.index.view import View
 from lodemap.parsers.uses import ImportFact
-from lodemap.workspace.masking import MASK
+from lodemap.workspace.mask_text import MASK
 from lodemap.workspace.text import decode, read_file
 
 _TOP_LEVEL = ""

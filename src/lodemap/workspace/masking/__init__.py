@@ -6,11 +6,12 @@ random it looks (`randomness`). In source code, only string literals and comment
 
 import re
 
+from lodemap.workspace.mask_text import MASK
 from lodemap.workspace.masking.literals import Source, Span
 from lodemap.workspace.masking.named import secrets_by_name
 from lodemap.workspace.masking.shapes import secrets_by_shape
 
-MASK = "***"
+__all__ = ["MASK", "mask", "secret_spans"]
 
 _VISIBLE = {code: 0x2400 + code for code in range(1, 0x20) if chr(code) not in "\t\n\f\r"}
 _VISIBLE |= dict.fromkeys(range(0x7F, 0xA0), 0xFFFD)
