@@ -30,5 +30,11 @@ class FileTree(Protocol):
     def imports(self, path: str) -> Sequence[Any]:
         """The `ImportFact`s of an indexed file, as plain tuples."""
 
+    def uses(self, path: str) -> Any:
+        """What the parser recorded of the names in an indexed file; nothing if it was not parsed."""
+
     def build_records(self) -> Mapping[str, str]:
-        """The text of each `compile_commands.json` in the usual places, ignored or not, by its path."""
+        """The text of each `compile_commands.json` in the usual places, ignored or not, by its path.
+
+        A look-up of any other path gives the text of that response file, or the empty string.
+        """

@@ -1,6 +1,6 @@
 """Which files a file imports, and which import it."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 from lodemap.index.graph.meanings import Namespace, SymbolId
 from lodemap.index.graph.resolver import resolver_of, rules_of
@@ -16,8 +16,11 @@ def imports(view: View, path: str) -> list[Import]:
     """The file's imports in source order, one for each module that a statement names."""
     found: dict[tuple[str, int], dict[str, None]] = {}
     for fact in map(ImportFact._make, view.imports(path)):
-        if fact.is_dependency:
-            found.setdefault((fact.module, fact.line), {}).update(dict.fromkeys(_files(view, path, fact)))
+        if not fact.is_dependency:
+            continue
+        # A file's own package is listed for what the file uses of it. It is never an outside module.
+        if (files := _files(view, path, fact)) or not _declares_package(view, path, fact):
+            found.setdefault((fact.module, fact.line), {}).update(dict.fromkeys(files))
     return [Import(module, line, tuple(paths)) for (module, line), paths in found.items()]
 
 
@@ -65,7 +68,13 @@ def _language(view: View, path: str) -> Language | None:
     return resolver_of(view).unit(path).language if declared.embed else declared
 
 
-def _files(view: View, path: str, fact: ImportFact) -> Iterable[str]:
+def _declares_package(view: View, path: str, fact: ImportFact) -> bool:
+    if fact.member != "*" or not view.uses(path).get("package"):
+        return False
+    return bool(resolver_of(view).unit(path).spans("package", fact.start, fact.end))
+
+
+def _files(view: View, path: str, fact: ImportFact) -> Sequence[str]:
     language = _language(view, path)
     if not language:
         return ()
@@ -86,7 +95,45 @@ def _files_by_name(view: View, path: str, fact: ImportFact) -> Iterable[str]:
                 found = resolver.namespaces.in_namespace(namespace, name, unit)
                 symbols = [each for each in found if isinstance(each, SymbolId)]
                 yield from (each.path for each in symbols if not resolver.namespaces.as_namespace(each))
+            if fact.member == "*" and unit.language.extension_methods:
+                yield from _files_used_without_a_name(view, path, fact)
         elif isinstance(meaning, SymbolId):
             yield meaning.path
         elif isinstance(meaning, Module):
             yield from meaning.files
+
+
+def _files_used_without_a_name(view: View, path: str, fact: ImportFact) -> Iterable[str]:
+    """The files of a namespace whose extension methods a file calls; for a `global using`, all of them."""
+    unit = resolver_of(view).unit(path)
+    if fact.exported:
+        return _declarers(view, fact.module)
+    extensions = view.memoised(
+        (_extension_methods, fact.module), lambda: _extension_methods(view, fact.module)
+    )
+    sites = ((other, site) for name, other in extensions for site in unit.sites.named(name) if site.receiver)
+    # A call on a receiver of unknown type may be the extension's; one that resolves elsewhere is not.
+    targets = ((other, resolver_of(view).targets(unit, site)) for other, site in sites)
+    return [other for other, found in targets if not found or other in {each.path for each in found}]
+
+
+def _declarers(view: View, namespace: str) -> list[str]:
+    """The files that declare a package or a namespace."""
+
+    def declares(path: str) -> bool:
+        facts = map(ImportFact._make, view.imports(path))
+        return any(fact.module == namespace and _declares_package(view, path, fact) for fact in facts)
+
+    candidates = view.mentioning(import_key(import_words(namespace)[-1]))
+    return view.memoised((_declarers, namespace), lambda: list(filter(declares, candidates)))
+
+
+def _extension_methods(view: View, namespace: str) -> set[tuple[str, str]]:
+    """The name and the file of each extension method in a namespace."""
+    paths = (path for path in _declarers(view, namespace) if view.uses(path).get("subject"))
+    return {
+        (definition.name, unit.path)
+        for unit in map(resolver_of(view).unit, paths)
+        for ordinal, definition in enumerate(unit.definitions)
+        if unit.subject(unit.placed(ordinal))
+    }

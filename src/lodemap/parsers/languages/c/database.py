@@ -5,15 +5,21 @@ import posixpath
 import re
 import shlex
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import Any, NamedTuple
 
 from lodemap.parsers.modules import ancestors, join
 from lodemap.parsers.tree import FileTree
 
-_OPTION = re.compile(r"(-iquote|-isystem|-idirafter|[-/]I)(.*)", re.S)
 # The compiler searches by the kind of option first, and only then by its place on the command line.
-_ORDER = {"-iquote": 0, "-I": 1, "/I": 1, "-isystem": 2, "-idirafter": 3}
+_ORDER = {
+    "-iquote": 0,
+    **dict.fromkeys(("-I", "/I", "--include-directory"), 1),
+    **dict.fromkeys(("-isystem", "-imsvc", "/imsvc", "-external:I", "/external:I"), 2),
+    "-idirafter": 3,
+}
+_OPTION = re.compile(rf"({'|'.join(_ORDER)})=?(.*)", re.S)
+_MAX_RESPONSE_FILES = 50
 _ENTRIES_SAMPLED = 100
 
 
@@ -28,6 +34,7 @@ class CompileCommands:
     def __init__(self, tree: FileTree, text: str) -> None:
         entries = _entries(text)
         sources = [_absolute(entry, entry["file"]) for entry in entries]
+        self._tree = tree
         self._root = _root_of(tree, sources[:: len(sources) // _ENTRIES_SAMPLED + 1])
         self._by_source: dict[str, dict[str, Any]] = {}
         self._by_folder: dict[str, dict[str, Any]] = {}
@@ -49,18 +56,42 @@ class CompileCommands:
         return self._search_path(entry) if entry else None
 
     def _search_path(self, entry: dict[str, Any]) -> SearchPath:
-        options = sorted(_include_options(_arguments(entry)), key=lambda option: _ORDER[option[0]])
-        found = [(option, self._relative(_absolute(entry, folder))) for option, folder in options]
-        inside = [(option, folder) for option, folder in found if folder is not None]
-        return SearchPath(
-            tuple(folder for _, folder in inside),
-            tuple(folder for option, folder in inside if option != "-iquote"),
-        )
+        options = _include_options(self._expanded(entry))
+        return _search_path((option, self._relative(_absolute(entry, folder))) for option, folder in options)
+
+    def _expanded(self, entry: dict[str, Any]) -> Iterator[str]:
+        """The arguments, with each `@file` replaced by the arguments in that response file."""
+        pending, read = _arguments(entry)[::-1], 0
+        while pending:
+            argument = pending.pop()
+            if argument == "--options-file" and pending:  # This is how nvcc spells it.
+                argument = f"@{pending.pop()}"
+            if not argument.startswith("@"):
+                yield argument
+            elif read < _MAX_RESPONSE_FILES and (path := self._relative(_absolute(entry, argument[1:]))):
+                text = self._tree.text(path) if self._tree.has(path) else self._tree.build_records()[path]
+                pending += _split(entry, text)[::-1]
+                read += 1
 
     def _relative(self, absolute: str) -> str | None:
         if self._root is None or not f"{absolute}/".startswith(self._root):
             return None
         return absolute[len(self._root) :]
+
+
+def flags_search_path(folder: str, text: str) -> SearchPath:
+    """The folders in a `compile_flags.txt`, which has one argument on a line for all the files below it."""
+    options = _include_options(line.strip() for line in text.splitlines())
+    return _search_path((option, join(folder, each.strip())) for option, each in options)
+
+
+def _search_path(options: Iterable[tuple[str, str | None]]) -> SearchPath:
+    ordered = sorted(options, key=lambda option: _ORDER[option[0]])
+    inside = [(option, folder) for option, folder in ordered if folder is not None]
+    return SearchPath(
+        tuple(folder for _, folder in inside),
+        tuple(folder for option, folder in inside if option != "-iquote"),
+    )
 
 
 def _entries(text: str) -> list[dict[str, Any]]:
@@ -94,7 +125,10 @@ def _root_of(tree: FileTree, sources: list[str]) -> str | None:
 def _arguments(entry: dict[str, Any]) -> list[str]:
     if isinstance(entry.get("arguments"), list):
         return list(map(str, entry["arguments"]))
-    command = str(entry.get("command", ""))
+    return _split(entry, str(entry.get("command", "")))
+
+
+def _split(entry: dict[str, Any], command: str) -> list[str]:
     is_windows = entry["directory"][1:2] == ":"
     try:
         return shlex.split(command.replace("\\", "/") if is_windows else command)
@@ -102,7 +136,7 @@ def _arguments(entry: dict[str, Any]) -> list[str]:
         return command.split()
 
 
-def _include_options(arguments: list[str]) -> Iterator[tuple[str, str]]:
+def _include_options(arguments: Iterable[str]) -> Iterator[tuple[str, str]]:
     remaining = iter(arguments)
     for argument in remaining:
         if option := _OPTION.fullmatch(argument):

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 from functools import cache, cached_property
 
 from lodemap.parsers.facts import Definition
-from lodemap.parsers.languages.c.database import CompileCommands, SearchPath
+from lodemap.parsers.languages.c.database import CompileCommands, SearchPath, flags_search_path
 from lodemap.parsers.modules import Module, ModuleRules, ancestors, join
 from lodemap.parsers.tree import FileTree
 from lodemap.parsers.uses import ImportFact
@@ -91,7 +91,12 @@ class Rules(ModuleRules):
         if own := next(filter(None, (database.of(path) for database in self._databases)), None):
             return own, True
         near = filter(None, (database.near(path) for database in self._databases))
-        return next(near, SearchPath((), ())), False
+        flags = (
+            flags_search_path(folder, self.tree.text(file))
+            for folder in ancestors(path)
+            if self.tree.has(file := join(folder, "compile_flags.txt"))
+        )
+        return next(near, None) or next(flags, SearchPath((), ())), False
 
     def _inferred(self, path: str, name: str, is_quoted: bool) -> str | None:
         """Where the build does not say: the usual folders around the file, else the one nearest that fits."""

@@ -6,12 +6,13 @@ from collections.abc import Iterable, Iterator, Sequence
 from functools import cache, cached_property
 
 from lodemap.parsers.languages.go.constraints import is_in_usual_build
-from lodemap.parsers.modules import Module, ModuleRules, ancestors, join
+from lodemap.parsers.modules import Module, ModuleRules, ancestors, join, shared_depth
 from lodemap.parsers.tree import FileTree
 
 _PACKAGE = re.compile(r"(?:\s|//[^\n]*+|/\*.*?\*/)*+package\s+\w+", re.S)
 _IGNORED = re.compile(r"^//(?:go:build| \+build) ignore\b", re.M)
-_DIRECTIVE = re.compile(r"^[ \t]*(module|use|replace)\b[ \t]*(?:\(([^)]*)\)|(.*))", re.M)
+_DIRECTIVE = re.compile(r"^[ \t]*(module|use|replace|require)\b[ \t]*(?:\(([^)]*)\)|(.*))", re.M)
+_UNBUILT = re.compile(r"(?:^|/)(?:testdata(?:/|$)|vendor/|[_.])")
 _MAJOR_VERSION = re.compile(r"[/.]v\d+$")
 
 
@@ -58,36 +59,71 @@ class Rules(ModuleRules):
     def _find_folder(self, importer: str, module: str) -> str | None:
         if module.startswith("."):
             return join(importer, module)
-        home = next((each for each in ancestors(join(importer, "_")) if each in self._modules), None)
+        home = self._home(importer)
         for prefix, folder in self._mounts(home):
             if not prefix or module == prefix or module.startswith(f"{prefix}/"):
                 found = join(folder, module[len(prefix) :].lstrip("/"))
-                if self._sources(found):
+                # A folder with a go.mod of its own is no part of the module around it.
+                if self._sources(found) and (not prefix or self._home(found) == self._home(folder)):
                     return found
         # Before modules, a repository's import path ended in the name of its folder.
         _, named, rest = f"{module}/".partition(f"/{self.tree.root.name}/")
         return rest.rstrip("/") if named and home is None else None
 
+    def _home(self, folder: str) -> str | None:
+        return next((each for each in ancestors(join(folder, "_")) if each in self._modules), None)
+
     def _find_mounts(self, home: str | None) -> list[tuple[str, str]]:
         """Import path prefixes and their folders, as the module in the folder `home` sees them."""
-        linked: list[tuple[str, str]] = []
-        if home is not None:
-            linked.append((self._modules[home], home))
-            works = (join(each, "go.work") for each in ancestors(join(home, "_")))
-            for manifest in (*[work for work in works if self.tree.has(work)][:1], join(home, "go.mod")):
-                linked += self._links(manifest)
-        # A module of the tree that is not linked is still the source of the version that is required.
-        others = [(name, folder) for folder, name in self._modules.items() if "." in name]
+        work, members = self._workspace(home)
+        linked = [(self._modules[member], member) for member in members]
+        replaced: dict[str, str | None] = {}
+        required = {
+            words[0]: words[-1] for each in members for words in self._stated(join(each, "go.mod"), "require")
+        }
+        for manifest in (*work, *(join(member, "go.mod") for member in members)):
+            replaced = dict(self._replacements(manifest, required)) | replaced
+        linked += [(name, folder) for name, folder in replaced.items() if folder is not None]
+        vendor = ("", join(work[0].rpartition("/")[0] if work else home or "", "vendor"))
+        # The project's other modules are the sources of the versions that it requires.
+        others = [
+            (name, folder)
+            for folder, name in sorted(
+                self._modules.items(), key=lambda each: -shared_depth(home or "", each[0])
+            )
+            if name not in replaced
+            and not _UNBUILT.search(folder)
+            and _is_related(name, self._modules.get(home or ""))
+        ]
         mounts = sorted([*linked, *others], key=lambda mount: -len(mount[0]))
-        return [*mounts, ("", join(home or "", "vendor"))]
+        return [*mounts, vendor, ("", join(home or "", "vendor"))]
 
-    def _links(self, manifest: str) -> Iterator[tuple[str, str]]:
-        base = manifest.rpartition("/")[0]
-        for verb, words in self._directives(manifest):
-            if verb == "use" and (folder := join(base, words[0])) in self._modules:
-                yield self._modules[folder], folder
-            elif verb == "replace" and words[-2:-1] == ["=>"] and words[-1].startswith("."):
-                yield words[0], join(base, words[-1])
+    def _workspace(self, home: str | None) -> tuple[list[str], list[str]]:
+        """The go.work that uses a module, if there is one, and the modules that are built together."""
+        if home is None:
+            return [], []
+        for folder in ancestors(join(home, "_")):
+            if self.tree.has(work := join(folder, "go.work")):
+                used = [join(folder, words[0]) for words in self._stated(work, "use")]
+                if home in used:
+                    return [work], [each for each in dict.fromkeys((home, *used)) if each in self._modules]
+                break
+        return [], [home]
+
+    def _replacements(self, manifest: str, required: dict[str, str]) -> Iterator[tuple[str, str | None]]:
+        """Each replaced module and its folder; None if another module takes its place from outside."""
+        for words in self._stated(manifest, "replace"):
+            old, _, new = (part.split() for part in " ".join(words).partition("=>"))
+            if not old or not new or (len(old) > 1 and required.get(old[0], old[1]) != old[1]):
+                continue
+            if new[0].startswith("."):
+                yield old[0], join(manifest.rpartition("/")[0], new[0])
+            else:
+                folders = (folder for folder, name in self._modules.items() if name == new[0])
+                yield old[0], next((folder for folder in folders if not _UNBUILT.search(folder)), None)
+
+    def _stated(self, manifest: str, directive: str) -> list[list[str]]:
+        return [words for verb, words in self._directives(manifest) if verb == directive]
 
     @cached_property
     def _modules(self) -> dict[str, str]:
@@ -95,12 +131,11 @@ class Rules(ModuleRules):
         return {
             manifest.rpartition("/")[0]: "" if words[0] == "std" else words[0]
             for manifest in self.tree.files_named("go.mod")
-            for verb, words in self._directives(manifest)
-            if verb == "module"
+            for words in self._stated(manifest, "module")
         }
 
     def _read_directives(self, manifest: str) -> list[tuple[str, list[str]]]:
-        text = re.sub(r'//.*|["`]', "", self.tree.text(manifest))
+        text = re.sub(r'//.*|["`]', "", self.tree.text(manifest)).replace("\\", "/")
         lines = (
             (verb, line)
             for verb, block, one in _DIRECTIVE.findall(text)
@@ -123,9 +158,18 @@ class Rules(ModuleRules):
     def _read_clause(self, path: str) -> tuple[str, bool]:
         """The package that a file declares, and whether every build leaves the file out."""
         header = self._header(path)
-        return (header.split()[-1], bool(_IGNORED.search(header))) if header else ("", True)
+        is_hidden = path.rpartition("/")[2].startswith(("_", "."))
+        return (header.split()[-1], is_hidden or bool(_IGNORED.search(header))) if header else ("", True)
 
     def _header(self, path: str) -> str:
         """The text up to the end of the package clause."""
         clause = _PACKAGE.match(self.tree.text(path))
         return clause[0] if clause else ""
+
+
+def _is_related(module: str, own: str | None) -> bool:
+    """Whether a module has the host and owner of the importer's. Any other is a copy of someone else's."""
+    if own is None or "." not in own:
+        return "." in module
+    length = max(1, min(2, module.count("/"), own.count("/")))
+    return module.split("/")[:length] == own.split("/")[:length]

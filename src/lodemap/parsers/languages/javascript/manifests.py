@@ -4,6 +4,7 @@ import json
 from collections.abc import Container, Iterable, Iterator
 from typing import Any
 
+from lodemap.parsers.manifests import table_at
 from lodemap.parsers.tree import FileTree
 
 # The parser for JSON with comments is slow, and real settings are far shorter.
@@ -14,18 +15,26 @@ def read_object(tree: FileTree, path: str) -> dict[str, Any]:
     """The object in a JSON file that may have comments and trailing commas; empty if there is none."""
     text = tree.text(path) if tree.has(path) else "{}"
     try:
-        return as_object(json.loads(text))
+        return table_at(json.loads(text))
     except ValueError, RecursionError:
         import json5
 
         try:
-            return as_object(json5.loads(text[:_MAX_COMMENTED_LENGTH]))
+            return table_at(json5.loads(text[:_MAX_COMMENTED_LENGTH]))
         except ValueError, RecursionError:
             return {}
 
 
-def as_object(value: object) -> dict[str, Any]:
-    return value if isinstance(value, dict) else {}
+def read_yaml(tree: FileTree, path: str) -> dict[str, Any]:
+    """The mapping in a YAML file, with every scalar as a string; empty if there is none."""
+    if not tree.has(path):
+        return {}
+    import yaml
+
+    try:
+        return table_at(yaml.load(tree.text(path), yaml.BaseLoader))
+    except yaml.YAMLError, RecursionError:
+        return {}
 
 
 def strings(value: object, conditions: Container[str] | None = None) -> Iterator[str]:

@@ -1,81 +1,114 @@
 """Which tsconfig.json governs a file, and what it says once `extends` is followed."""
 
+import posixpath
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable
 from functools import cache
 from typing import Any, NamedTuple
 
-from lodemap.parsers.languages.javascript.manifests import as_object, read_object, strings
+from lodemap.parsers.languages.javascript.manifests import read_object, strings
+from lodemap.parsers.manifests import glob_matcher, list_at, table_at, text_at, texts_at
 from lodemap.parsers.modules import ancestors, join
 from lodemap.parsers.tree import FileTree
 
 _NAMES = ("tsconfig.json", "jsconfig.json")
+_OTHER_NAME = re.compile(r"tsconfig[.-].+\.json")
 _MAX_EXTENDS = 20
+_FOLDER_OPTIONS = {
+    "baseUrl": "base_url",
+    "outDir": "out_dir",
+    "declarationDir": "declaration_dir",
+    "rootDir": "root_dir",
+}
 
 
 class Config(NamedTuple):
     """Every folder here is relative to the root of the tree."""
 
     base_url: str | None = None
-    paths: dict[str, Any] | None = None
+    paths: dict[str, list[str]] | None = None
     paths_folder: str = ""
     out_dir: str | None = None
+    declaration_dir: str | None = None
     root_dir: str | None = None
     root_dirs: tuple[str, ...] = ()
     conditions: tuple[str, ...] = ()
+    module_suffixes: tuple[str, ...] = ()
+    module: str = ""
+    resolution: str = ""
+    files: tuple[str, ...] | None = None
     include: tuple[str, ...] | None = None
-    """Of each `include` and `files` entry, the part before any wildcard."""
-
-    def target(self, mapped: str) -> str:
-        """The path that a target in `paths` means."""
-        return join(self.paths_folder if self.base_url is None else self.base_url, mapped)
+    exclude: tuple[str, ...] | None = None
 
 
 class Configs:
-    def __init__(self, tree: FileTree, in_package: Callable[[str, str], list[str]]) -> None:
+    def __init__(self, tree: FileTree, in_package: Callable[[str, str], Iterable[str]]) -> None:
         """`in_package` gives the paths that a bare specifier may mean, seen from a folder."""
         self._tree = tree
         self._in_package = in_package
         self._json = cache(lambda path: read_object(tree, path))
         self.load = cache(self._load)
-        self._around = cache(lambda folder: list(self._find_around(folder)))
+        self.governing = cache(self._governing)
+        self.projects = cache(self._projects)
+        self._others = cache(self._find_others)
+        self._membership = cache(self._find_membership)
 
-    def governing(self, path: str) -> Config:
-        """The nearest project that includes the file, or else the nearest."""
-        configs = self._around(path.rpartition("/")[0])
-        including = (each for each in configs if each.include is None or path.startswith(each.include))
-        return next(including, configs[0] if configs else Config())
+    def _governing(self, path: str) -> list[Config]:
+        """The nearest project that includes the file.
+
+        A project also compiles what its files import, and `tsc -p` takes a file of any name. So if the
+        nearest folder with projects does not include the file, those are tried next.
+        """
+        levels = [projects for folder in ancestors(path) if (projects := self.projects(folder))]
+        including = [each for level in levels for each in level if self._membership(each)(path)][:1]
+        nearest = levels[0] if levels else []
+        if including and including[0] in nearest:
+            return [self.load(including[0])]
+        others = [each for at in ancestors(path) for each in self._others(at) if self._membership(each)(path)]
+        return [self.load(each) for each in dict.fromkeys((*including, *others, *nearest))] or [Config()]
 
     def everywhere(self) -> set[str]:
-        nearest = [path for name in _NAMES for path in self._tree.files_named(name)]
-        return {each for path in nearest for each in self.with_references(path)}
+        folders = {
+            posixpath.dirname(path)
+            for name in (*_NAMES, "package.json")
+            for path in self._tree.files_named(name)
+        }
+        return {each for folder in {"", *folders} for each in self.all_in(folder)}
 
-    def with_references(self, path: str) -> list[str]:
-        found = [path]
+    def all_in(self, folder: str) -> list[str]:
+        return list(dict.fromkeys((*self.projects(folder), *self._others(folder))))
+
+    def _projects(self, folder: str) -> list[str]:
+        """The projects that an editor finds in a folder: those of the usual names, and what they refer to."""
+        found = [path for name in _NAMES if self._tree.has(path := join(folder, name))]
         for each in found:
-            for reference in strings(self._json(each).get("references")):
-                target = join(each.rpartition("/")[0], reference)
+            for reference in list_at(self._json(each), "references"):
+                target = join(posixpath.dirname(each), text_at(reference, "path").replace("\\", "/"))
                 target = target if self._tree.has(target) else join(target, _NAMES[0])
                 if target not in found and self._tree.has(target):
                     found.append(target)
         return found
 
-    def _find_around(self, folder: str) -> Iterator[Config]:
-        for path in (join(each, name) for each in ancestors(join(folder, "_")) for name in _NAMES):
-            if self._tree.has(path):
-                for project in self.with_references(path):
-                    config, home = self.load(project), project.rpartition("/")[0]
-                    yield (
-                        config
-                        if config.include is not None
-                        else config._replace(include=(f"{home}/".lstrip("/"),))
-                    )
+    def _find_others(self, folder: str) -> list[str]:
+        return [
+            path for path in self._tree.files_in(folder) if _OTHER_NAME.fullmatch(posixpath.basename(path))
+        ]
+
+    def _find_membership(self, project: str) -> Callable[[str], bool]:
+        config = self.load(project)
+        files = frozenset(config.files or ())
+        by_default = (posixpath.dirname(project),) if config.files is None else ()
+        is_included = _matcher(by_default if config.include is None else config.include)
+        is_excluded = _matcher(config.exclude or ())
+        return lambda path: path in files or (is_included(path) and not is_excluded(path))
 
     def _load(self, path: str) -> Config:
-        config = Config()
+        config, leaf = Config(), posixpath.dirname(path)
         for each in self._chain(path):
-            config = _applied(config, self._json(each), each.rpartition("/")[0], path.rpartition("/")[0])
-        return config
+            config = _applied(config, self._json(each), posixpath.dirname(each), leaf)
+        base = config.paths_folder if config.base_url is None else config.base_url
+        paths = {key: [_place(each, base, leaf) for each in to] for key, to in (config.paths or {}).items()}
+        return config._replace(paths=paths)
 
     def _chain(self, path: str) -> list[str]:
         """The files that make up a configuration, the most basic first."""
@@ -83,35 +116,60 @@ class Configs:
         pending = [path]
         while pending and len(found) < _MAX_EXTENDS:
             found.append(current := pending.pop())
-            folder = current.rpartition("/")[0]
-            for name in strings(self._json(current).get("extends")):
+            folder = posixpath.dirname(current)
+            for name in (each.replace("\\", "/") for each in texts_at(self._json(current), "extends")):
                 bases = [join(folder, name)] if name.startswith(".") else self._in_package(folder, name)
-                files = (each for base in bases for each in (base, f"{base}.json", join(base, _NAMES[0])))
-                pending += [each for each in files if self._tree.has(each) and each not in found][:1]
+                files = (each for base in bases for each in (base, f"{base}.json", self._default_in(base)))
+                usable = (each for each in files if each.endswith((".json", ".jsonc")) and each not in found)
+                pending += list(filter(self._tree.has, usable))[:1]
         return found[::-1]
+
+    def _default_in(self, package: str) -> str:
+        return join(package, text_at(self._json(join(package, "package.json")), "tsconfig") or _NAMES[0])
+
+
+def _matcher(entries: Iterable[str]) -> Callable[[str], bool]:
+    """An entry names files, or folders with all below them. Only `*` and `?` are wildcards."""
+    patterns = (entry.replace("[", "[[]") for entry in entries)
+    return glob_matcher(each for pattern in patterns for each in _with_contents(pattern))
+
+
+def _with_contents(pattern: str) -> tuple[str, ...]:
+    # A final `*` stands for the files of one folder, not for its subfolders.
+    return (pattern,) if pattern.endswith("*") else (pattern, join(pattern, "**"))
+
+
+def _place(value: str, folder: str, leaf: str) -> str:
+    """A path starts at the file that states it, or with `${configDir}` at the one that extends that."""
+    value = value.replace("\\", "/")
+    rest = value.removeprefix("${configDir}")
+    return join(folder, value) if rest == value else join(leaf, f".{rest}")
 
 
 def _applied(config: Config, settings: dict[str, Any], folder: str, leaf: str) -> Config:
-    def place(value: str) -> str:
-        rest = value.removeprefix("${configDir}")
-        return join(folder, value) if rest == value else join(leaf, f".{rest}")
+    """A setting replaces the inherited one whole, and `null` removes it."""
 
-    options = as_object(settings.get("compilerOptions"))
+    def places(value: object) -> tuple[str, ...]:
+        return tuple(_place(each, folder, leaf) for each in strings(value))
+
+    options = table_at(settings, "compilerOptions")
     changes: dict[str, Any] = {
-        field: place(options[key])
-        for key, field in (("baseUrl", "base_url"), ("outDir", "out_dir"), ("rootDir", "root_dir"))
-        if isinstance(options.get(key), str)
+        field: next(iter(places(options[key])), None)
+        for key, field in _FOLDER_OPTIONS.items()
+        if key in options
     }
-    if "customConditions" in options:
-        changes["conditions"] = tuple(strings(options["customConditions"]))
+    for key, field in (("customConditions", "conditions"), ("moduleSuffixes", "module_suffixes")):
+        if key in options:
+            changes[field] = tuple(strings(options[key]))
+    for key, field in (("module", "module"), ("moduleResolution", "resolution")):
+        if key in options:
+            changes[field] = text_at(options, key).lower()
     if "rootDirs" in options:
-        changes["root_dirs"] = tuple(map(place, strings(options["rootDirs"])))
+        changes["root_dirs"] = places(options["rootDirs"])
     if "paths" in options:
-        paths = {key: list(strings(targets)) for key, targets in as_object(options["paths"]).items()}
-        is_moved = any("${configDir}" in target for target in strings(paths))
-        changes["paths"] = {key: [each.replace("${configDir}", ".") for each in paths[key]] for key in paths}
-        changes["paths_folder"] = leaf if is_moved else folder
-    if "include" in settings or "files" in settings:
-        entries = strings([settings.get("include"), settings.get("files")])
-        changes["include"] = tuple(re.split(r"[*?]", place(entry))[0] for entry in entries)
+        changes["paths"] = {key: list(strings(to)) for key, to in table_at(options, "paths").items()}
+        changes["paths_folder"] = folder
+    changes |= {
+        key: places(settings[key]) for key in ("files", "include", "exclude") if settings.get(key) is not None
+    }
     return config._replace(**changes)

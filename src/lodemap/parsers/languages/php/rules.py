@@ -5,8 +5,10 @@ import posixpath
 import re
 from collections.abc import Iterator, Sequence
 from functools import cache, cached_property
-from typing import Any, NamedTuple
+from itertools import product
+from typing import NamedTuple
 
+from lodemap.parsers.manifests import table_at, texts_at
 from lodemap.parsers.modules import ModuleRules, ancestors, join, shared_depth
 from lodemap.parsers.tree import FileTree
 from lodemap.parsers.uses import ImportFact
@@ -20,6 +22,14 @@ class Mapping(NamedTuple):
     manifest: str
     prefix: str
     folder: str
+    is_psr0: bool
+
+    def file(self, name: str) -> str:
+        """PSR-0 keeps the prefix in the path, and takes each underscore of the class's name as a slash."""
+        if not self.is_psr0:
+            return join(self.folder, name[len(self.prefix) :].replace("\\", "/").lstrip("/") + ".php")
+        *namespace, last = name.split("\\")
+        return join(self.folder, *namespace, last.replace("_", "/").lstrip("/") + ".php")
 
 
 class Rules(ModuleRules):
@@ -41,30 +51,25 @@ class Rules(ModuleRules):
 
     def _autoloaded(self, path: str, name: str) -> Iterator[str]:
         mappings = [each for each in self._mappings if name.startswith(each.prefix)]
-        for each in sorted(
-            mappings, key=lambda each: (-len(each.prefix), -shared_depth(path, each.manifest))
-        ):
-            yield join(each.folder, name[len(each.prefix) :].replace("\\", "/") + ".php")
-        # A class map, PSR-0 or a project's own loader: the file has the class's name and its namespace.
+        mappings.sort(key=lambda each: (each.is_psr0, -len(each.prefix), -shared_depth(path, each.manifest)))
+        yield from (each.file(name) for each in mappings)
+        # A class map or a project's own loader: the file has the class's name and its namespace.
         namespace, _, last = name.rpartition("\\")
         named = sorted(self.tree.files_named(f"{last}.php"), key=lambda other: -shared_depth(path, other))
         yield from (other for other in named if other != path and namespace in self._namespaces(other))
 
     @cached_property
     def _mappings(self) -> list[Mapping]:
-        return [each for path in self.tree.files_named("composer.json") for each in self._psr4(path)]
+        return [each for path in self.tree.files_named("composer.json") for each in self._read_mappings(path)]
 
-    def _psr4(self, manifest: str) -> Iterator[Mapping]:
+    def _read_mappings(self, manifest: str) -> Iterator[Mapping]:
         try:
             content = json.loads(self.tree.text(manifest))
         except ValueError, RecursionError:
             return
-        for section in ("autoload", "autoload-dev"):
-            for prefix, folders in _table(_table(content, section), "psr-4").items():
-                for folder in folders if isinstance(folders, list) else [folders]:
-                    yield Mapping(manifest, prefix, join(posixpath.dirname(manifest), str(folder)))
-
-
-def _table(holder: Any, key: str) -> dict[str, Any]:
-    found = holder.get(key) if isinstance(holder, dict) else None
-    return found if isinstance(found, dict) else {}
+        for section, standard in product(("autoload", "autoload-dev"), ("psr-4", "psr-0")):
+            table = table_at(content, section, standard)
+            for prefix in table:
+                for folder in texts_at(table, prefix):
+                    place = join(posixpath.dirname(manifest), folder.lstrip("/"))
+                    yield Mapping(manifest, prefix, place, standard == "psr-0")

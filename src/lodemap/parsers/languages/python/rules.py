@@ -2,19 +2,24 @@
 
 import re
 import sys
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from functools import cache, cached_property
 
 from lodemap.parsers.facts import Definition
+from lodemap.parsers.languages.python.projects import read_project
 from lodemap.parsers.modules import Module, ModuleRules, ancestors, join
 from lodemap.parsers.tree import FileTree
 
 _SUFFIXES = (".py", ".pyi")
-_PROJECT_FILES = ("pyproject.toml", "setup.py", "setup.cfg", "manage.py", "requirements.txt")
-# The settings with which setuptools, Poetry, Maturin, pytest and mypy name a source folder.
-_SOURCE_FOLDERS = re.compile(
-    r"""(?:\b(?:where|from|python-source|pythonpath|mypy_path)\s*=|["']{2}\s*[=:]|package_dir\s*=\s*=)"""
-    r"""[ \t]*(\[[^]]*\]|["']?[\w./-]+)"""
+_PROJECT_FILES = (
+    "pyproject.toml",
+    "setup.py",
+    "setup.cfg",
+    "manage.py",
+    "requirements.txt",
+    "pytest.ini",
+    "tox.ini",
+    "Pipfile",
 )
 _ALL = re.compile(r"^__all__\b[^=\n]*=\s*[\[(]([^\])]*)[\])][ \t]*(?:#.*)?$", re.M)
 
@@ -26,7 +31,8 @@ class Rules(ModuleRules):
         super().__init__(tree)
         self._absolute = cache(self._find_absolute)
         self._search_path = cache(self._find_search_path)
-        self._source_folders = cache(self._find_source_folders)
+        self._project = cache(lambda folder: read_project(tree, folder))
+        self._installed = cache(self._find_installed)
         self._public = cache(self._find_public)
 
     def locate(self, path: str, module: str) -> Module | None:
@@ -52,7 +58,10 @@ class Rules(ModuleRules):
     def spellings(self, path: str) -> Iterable[str]:
         folder, _, name = path.rpartition("/")
         stem = name.partition(".")[0]
-        return (folder or self.tree.root.name, ".") if stem == "__init__" else (stem,)
+        own = (folder or self.tree.root.name, ".") if stem == "__init__" else (stem,)
+        base = folder if stem == "__init__" else join(folder, stem)
+        mounts = (mount for project in self._projects for mount in self._project(project).mounts.items())
+        return (*own, *(name for name, place in mounts if place == base))
 
     def _find_absolute(self, folder: str, name: str) -> Module | None:
         top, *rest = name.split(".")
@@ -60,23 +69,39 @@ class Rules(ModuleRules):
         if top in sys.stdlib_module_names:
             # Only a script's own folder comes before the standard library.
             folders = [each for each in folders if each == folder or self.tree.has(join(each, "os.py"))]
-        found = self._in_folders(folders, top)
-        if (not found or not found.files) and top not in sys.stdlib_module_names:
-            found = self._in_other_projects(folders, top) or found
-        if not found and top == self.tree.root.name:
-            found = self._package("")
+            return self._descend(self._in_folders(folders, top), rest)
+        own = [join(each, top) for each in folders]
+        if (found := self._at(own)) and found.files and (module := self._descend(found, rest)):
+            return module
+        home = next((each for each in ancestors(join(folder, "_")) if self._is_project(each)), "")
+        installed = self._installed(home, top)
+        found = self._at((*own, *installed)) or (self._package("") if top == self.tree.root.name else None)
         # A package beside the importer, such as `tests/app`, may hide the one that has the module.
-        hidden = (self._descend(self._in_folders([each], top), rest) for each in (*folders, *self._projects))
-        return self._descend(found, rest) or (next(filter(None, hidden), None) if found else None)
+        hidden = (self._descend(self._at([each]), rest) for each in (*own, *installed))
+        return self._descend(found, rest) or next(filter(None, hidden), None) or self._mounted(name)
 
-    def _in_other_projects(self, own: list[str], name: str) -> Module | None:
-        """Another project's packages can be installed; its loose scripts cannot."""
-        folders = [
-            each
-            for each in self._projects
-            if each.endswith("src") or not self.tree.has(join(each, f"{name}.py"))
-        ]
-        return self._in_folders(dict.fromkeys((*own, *folders)), name)
+    def _find_installed(self, home: str, name: str) -> list[str]:
+        """Where the projects may put a top-level name: first `home`, then those that it depends on."""
+        requires = self._project(home).requires
+        found = []
+        for folder in sorted(
+            self._projects, key=lambda each: (each != home, self._project(each).name not in requires)
+        ):
+            project = self._project(folder)
+            found += [project.mounts[name]] if name in project.mounts else []
+            # Another project's packages can be installed; its loose scripts cannot.
+            if not self._package(folder) and not self.tree.has(join(folder, f"{name}.py")):
+                found.append(join(folder, name))
+            found += [join(each, name) for each in project.folders if each != folder]
+        return found
+
+    def _mounted(self, name: str) -> Module | None:
+        """A module in a subpackage that a project maps to a folder of its own."""
+        mounts = (mount for project in self._projects for mount in self._project(project).mounts.items())
+        for prefix, place in sorted(mounts, key=lambda mount: -len(mount[0])):
+            if "." in prefix and f"{name}.".startswith(f"{prefix}."):
+                return self._descend(self._at([place]), name[len(prefix) :].split(".")[1:])
+        return None
 
     def _descend(self, module: Module | None, names: list[str]) -> Module | None:
         for name in names:
@@ -84,8 +109,12 @@ class Rules(ModuleRules):
         return module
 
     def _in_folders(self, folders: Iterable[str], name: str) -> Module | None:
+        return self._at(join(folder, name) for folder in folders)
+
+    def _at(self, bases: Iterable[str]) -> Module | None:
+        """The first package or module at one of the paths, or else the namespace package of them all."""
         portions = []
-        for base in (join(folder, name) for folder in folders):
+        for base in dict.fromkeys(bases):
             if package := self._package(base):
                 return package
             if file := self._file(base):
@@ -106,36 +135,21 @@ class Rules(ModuleRules):
         found: list[str] = []
         is_inside = False
         for each in reversed(list(ancestors(f"{folder}/_" if folder else "_"))):
-            is_project = not each or any(self.tree.has(join(each, name)) for name in _PROJECT_FILES)
+            is_project = self._is_project(each)
             is_inside = not is_project and (is_inside or self._package(each) is not None)
             if not is_inside:
-                found[:0] = (each, *(self._source_folders(each) if is_project else ()))
+                found[:0] = (each, *(self._project(each).folders if is_project else ()))
         if is_inside and not self._package(folder) and not self._package(folder.rpartition("/")[0]):
             found.insert(0, folder)
         return list(dict.fromkeys(found))
 
-    def _find_source_folders(self, project: str) -> list[str]:
-        names = ["src"]
-        for file in (
-            join(project, name) for name in ("pyproject.toml", "setup.cfg", "setup.py", "pytest.ini")
-        ):
-            if self.tree.has(file):
-                names += re.findall(r"[\w./-]+", " ".join(_SOURCE_FOLDERS.findall(self.tree.text(file))))
-        folders = dict.fromkeys(join(project, name) for name in names)
-        return [folder for folder in folders if folder and self.tree.is_folder(folder)]
+    def _is_project(self, folder: str) -> bool:
+        return not folder or any(self.tree.has(join(folder, name)) for name in _PROJECT_FILES)
 
     @cached_property
     def _projects(self) -> list[str]:
-        return list(dict.fromkeys(self._project_folders()))
-
-    def _project_folders(self) -> Iterator[str]:
-        files = (file for name in _PROJECT_FILES for file in self.tree.files_named(name))
-        for project in sorted(
-            {file.rpartition("/")[0] for file in files}, key=lambda each: (each.count("/"), each)
-        ):
-            if not self._package(project):
-                yield project
-            yield from self._source_folders(project)
+        folders = {file.rpartition("/")[0] for name in _PROJECT_FILES for file in self.tree.files_named(name)}
+        return sorted(folders, key=lambda each: (each.count("/"), each))
 
     def _find_public(self, path: str) -> frozenset[str] | None:
         """The names in `__all__`, if it is one plain list."""

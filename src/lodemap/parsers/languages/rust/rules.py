@@ -78,10 +78,16 @@ class Rules(ModuleRules):
         package = self._cargo.package_of(path)
         if package is None or posixpath.basename(path) in ("lib.rs", "main.rs"):
             return None
-        if not path.startswith(join(package, "src") + "/") or "/bin/" in path[len(package) :]:
+        roots, sources = self._cargo.roots(package), join(package, "src")
+        if path in roots or not path.startswith(f"{sources}/") or path.startswith(f"{sources}/bin/"):
             return None
-        main = join(package, "src/main.rs")
-        return self._cargo.library(package) or (main if self.tree.has(main) else None)
+        return next((root for root in roots if root.startswith(f"{sources}/")), None)
+
+    def _is_root(self, path: str) -> bool:
+        package = self._cargo.package_of(path)
+        return package is not None and (
+            path in self._cargo.roots(package) or self._cargo.is_found_target(package, path)
+        )
 
     def _find_children(self, path: str) -> dict[str, Module]:
         """A module has several files when `cfg` chooses between them."""
@@ -99,6 +105,8 @@ class Rules(ModuleRules):
         folder, name = posixpath.split(path)
         # Beside the file is right for any crate root and for a file that `path` named.
         bases = [folder] if name in _FOLDER_OWNERS else [path.removesuffix(".rs"), folder]
+        if self._is_root(path):
+            bases.reverse()
         if item.paths and not item.folders:
             bases = [folder]
         names = item.paths or (f"{item.name}.rs", f"{item.name}/mod.rs")
@@ -111,14 +119,16 @@ class Rules(ModuleRules):
     def _find_declaration(self, path: str) -> tuple[str, ModItem] | None:
         """The file and the item that make `path` a module. The usual places are read first."""
         package = self._cargo.package_of(path)
-        if package is not None and path in (self._cargo.library(package), join(package, "src/main.rs")):
+        if package is not None and path in self._cargo.roots(package):
             return None
-        folders = [each for each in ancestors(path) if len(each) >= len(package or "")]
+        is_inside = package and path.startswith(f"{package}/")
+        folders = [each for each in ancestors(path) if not is_inside or len(each) >= len(package or "")]
         for folder in folders:
             for owner in (f"{folder}.rs", *(join(folder, name) for name in _FOLDER_OWNERS)):
                 if self.tree.has(owner) and (found := self._declarers((owner,)).get(path)):
                     return found
-        anywhere = (self._declarers(folder).get(path) for folder in folders)
+        roots = () if package is None else [(root,) for root in self._cargo.roots(package)]
+        anywhere = (self._declarers(place).get(path) for place in (*roots, *folders))
         return next(filter(None, anywhere), None)
 
     def _find_declarers(self, place: str | tuple[str]) -> dict[str, tuple[str, ModItem]]:
