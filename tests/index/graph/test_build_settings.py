@@ -184,6 +184,14 @@ CASES = {
         --- extra/more.rb
         --- tasks/clean.rb
         """,
+    "members that the compiler generates": """
+        --- Main.java
+        import static shop.Size.valueOf;   // imports Size.java
+        import shop.Missing;               // imports nothing
+        --- Size.java
+        package shop;
+        public enum Size { SMALL }
+        """,
     "c# namespaces that are used without a name": """
         --- Usings.cs
         global using Shop.Money;   // imports Coin.cs

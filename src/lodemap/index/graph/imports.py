@@ -81,7 +81,15 @@ def _files(view: View, path: str, fact: ImportFact) -> Sequence[str]:
     files = rules_of(view, language.name).imported_files(path, fact)
     if files or not language.imports_names:
         return files
-    return sorted(set(_files_by_name(view, path, fact)) - {path})
+    found = set(_files_by_name(view, path, fact))
+    holder = fact.module.rpartition(".")[0]
+    if not found and holder and language.global_names and fact.member != "*":
+        # A member that is no symbol, such as an enum's entry or a generated accessor, is in its type's file.
+        resolver = resolver_of(view)
+        outer = resolver.names.imported(resolver.unit(path), fact._replace(module=holder, member=""))
+        symbols = (each for each in outer if isinstance(each, SymbolId))
+        found = {each.path for each in symbols if not resolver.namespaces.as_namespace(each)}
+    return sorted(found - {path})
 
 
 def _files_by_name(view: View, path: str, fact: ImportFact) -> Iterable[str]:
