@@ -47,6 +47,13 @@ def test_kotlin_that_is_newer_than_the_grammar(statement):
         ("a.js", "/* @flow */\nclass A {\n  +n: ?T;\n  f(a: ?T): T {}\n}\n", ["A 2-5", "A.n 3-3", "A.f 4-4"]),
         ("a.h", "class A {\n  Q_OBJECT\nsignals:\n  void done();\n};\n", ["A 1-5", "A.done 4-4"]),
         ("a.h", 'class A {\n  UPROPERTY(Category="a")\n  int n;\n};\n', ["A 1-4", "A.n 3-3"]),
+        ("a.js", "function f(a: number, b: ?string): void {\n}\n", ["f 1-2"]),
+        ("a.rb", "M::P = ::Data.define(:x)\n", ["M.P 1-1", "M.P.x 1-1"]),
+        (
+            "a.cpp",
+            "void f() {\n#if A\n  if (a) {\n#else\n  if (b) {\n#endif\n  }\n}\nvoid g() {}\n",
+            ["f 1-8", "g 9-9"],
+        ),
         ("a.ixx", "export module m;\nexport int f() { return 1; }\n", ["f 2-2"]),
         ("a.module", "<?php\nfunction a_help() {}\n", ["a_help 2-2"]),
         ("a.inc", "function a_help() {}\n", []),

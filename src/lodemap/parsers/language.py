@@ -41,6 +41,8 @@ class Language(NamedTuple):
     """Query files, relative to the `languages` folder. Of two patterns for one name, the first wins."""
     embed: Callable[[str], tuple[str, str]] | None = None
     """For a host format: the language and text of the code inside, each line where the host has it."""
+    dialect: Callable[[str], str] | None = None
+    """The language whose grammar suits a file's text, where that may be another of the same family."""
     outline: Callable[[str], list[Definition]] | None = None
     """For a format that has no grammar and no uses: its definitions."""
     prepare: Callable[[bytes], bytes] | None = None

@@ -76,6 +76,8 @@ def code_of(language: str, text: str) -> tuple[Language, bytes]:
     declared = declarations()[language]
     if declared.embed:
         language, text = declared.embed(text)
+    elif declared.dialect:
+        language = declared.dialect(text)
     return declarations()[language], text.encode(errors="replace")
 
 

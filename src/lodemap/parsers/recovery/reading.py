@@ -11,6 +11,7 @@ from lodemap.parsers.facts import TooComplexError
 from lodemap.parsers.grammar import Captures, Grammar, Span, grammar_of
 from lodemap.parsers.language import Language
 from lodemap.parsers.recovery.blanks import blank
+from lodemap.parsers.recovery.conditionals import with_one_branch
 from lodemap.parsers.recovery.faults import fault_spans
 from lodemap.parsers.recovery.mending import Mender
 from lodemap.parsers.recovery.unclosed import unclosed
@@ -48,6 +49,8 @@ def read(language: Language, source: bytes) -> Reading:
     _refuse_deep_nesting(source)
     grammar = grammar_of(language.name)
     source, root = _parse(grammar, source)
+    if root.has_error and language.line_comment == "//" and (simpler := with_one_branch(source)) != source:
+        source, root = simpler, grammar.parse(simpler)
     found = Reading(source, grammar.capture(root), fault_spans(root), 0)
     if not found.faults:
         return found

@@ -3,14 +3,15 @@ import re
 from lodemap.parsers.language import Language
 
 _FLOW_SIGNS = (
-    r"(?m)^[ \t/*]*+@(?:no)?flow\b|^import type(?:of)? [\w{*]+(?<!from)[\s\w]|^(?:export )?type \w++ ="
+    r"(?m)^[ \t/*]*+@(?:no)?flow\b|^import type(?:of)? (?!from\b)[\w{*]|^(?:export )?type \w++ ="
+    r"|^ *+(?:[a-z]++ ){0,4}\w++\(\w++\??: [\w?]"
 )
 _HEAD_LENGTH = 4000
 
 
-def _dialect(text: str) -> tuple[str, str]:
+def _dialect(text: str) -> str:
     """JavaScript with Flow's types is much nearer to TSX than to JavaScript."""
-    return "tsx" if re.search(_FLOW_SIGNS, text[:_HEAD_LENGTH]) else "javascript", text
+    return "tsx" if re.search(_FLOW_SIGNS, text[:_HEAD_LENGTH]) else "javascript"
 
 
 def _readable_javascript(source: bytes) -> bytes:
@@ -42,7 +43,7 @@ _JAVASCRIPT = Language(
         "javascript/shared.scm",
         "javascript/jsx.scm",
     ),
-    embed=_dialect,
+    dialect=_dialect,
     prepare=_readable_javascript,
     family="javascript",
     rules="javascript",
@@ -65,7 +66,7 @@ _TYPESCRIPT = _JAVASCRIPT._replace(
     interpreters=("deno", "ts-node", "tsx"),
     grammar=("tree_sitter_typescript", "language_typescript"),
     queries=("javascript/typescript.scm", "javascript/shared.scm"),
-    embed=None,
+    dialect=None,
     prepare=_readable_typescript,
 )
 _TSX = _TYPESCRIPT._replace(

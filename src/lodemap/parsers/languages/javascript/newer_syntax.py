@@ -13,7 +13,8 @@ _UNENDED_MEMBER = re.compile(
 )
 _FLOW_SIGN = re.compile(
     rb"(?:: |<|=> |= )(\?)(?=[\w({$])|\{(\|)(?=[\s\w+|])|[\s\w,>|](\|)(?=\})"
-    rb"|(?:^ *|[{|,] )([+])(?=\w++\??:)|^import (typeof) |^(?:export )?(opaque) (?=type )",
+    rb"|(?:^ *|[{|,] )([+])(?=\w++\??:)|^import (typeof) |^(?:export )?(opaque) (?=type )"
+    rb"|(\.\.\.)(?=\s*+\})|(?<=opaque )type \w++(: \w++)",
     re.M,
 )
 

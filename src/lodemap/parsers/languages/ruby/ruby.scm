@@ -11,14 +11,16 @@
   (#any-of? @_macro "alias_method" "define_method"))
 ((call !receiver method: (_) @_macro arguments: (argument_list (simple_symbol) @name)) @definition.property
   (#any-of? @_macro "attr" "attr_reader" "attr_writer" "attr_accessor"))
-((assignment left: (constant) @name right: (call receiver: (constant) @_maker)) @definition.class
-  (#any-of? @_maker "Class" "Struct" "Data"))
 ((assignment
-   left: (constant)
-   right: (call receiver: (constant) @_maker arguments: (argument_list (simple_symbol) @name @definition.property)))
-  (#any-of? @_maker "Struct" "Data"))
-((superclass (call receiver: (constant) @_maker arguments: (argument_list (simple_symbol) @name @definition.property)))
-  (#any-of? @_maker "Struct" "Data"))
+   left: [(constant) @name (scope_resolution scope: (_) @owner name: (_) @name)]
+   right: (call receiver: (_) @_maker)) @definition.class
+  (#match? @_maker "^(::)?(Class|Struct|Data)$"))
+((assignment
+   left: [(constant) (scope_resolution)]
+   right: (call receiver: (_) @_maker arguments: (argument_list (simple_symbol) @name @definition.property)))
+  (#match? @_maker "^(::)?(Struct|Data)$"))
+((superclass (call receiver: (_) @_maker arguments: (argument_list (simple_symbol) @name @definition.property)))
+  (#match? @_maker "^(::)?(Struct|Data)$"))
 (assignment left: (constant) @name right: (_) @value) @definition.constant
 (assignment left: (scope_resolution scope: (_) @owner name: (_) @name) right: (_) @value) @definition.constant
 (assignment left: (left_assignment_list (constant) @name)) @definition.constant
