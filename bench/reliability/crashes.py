@@ -13,7 +13,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-from bench.reliability.project import answers, clean_answers, rewrite
+from bench.reliability.project import answers, clean_answers, concurrent_readers, rewrite
 from lodemap import Lodemap
 
 
@@ -26,6 +26,11 @@ def is_right(root, expected=None):
         return answers(repo) == (expected or clean_answers(root))
 
 
+def wait_at_most(process, seconds):
+    with contextlib.suppress(subprocess.TimeoutExpired):
+        process.wait(seconds)
+
+
 def kill_builds(root, cache, kills, modules, rng):
     """How many answers were wrong after `kills` processes died in mid-run."""
     rewrite(root, rng, modules, modules, functions=10)
@@ -34,15 +39,21 @@ def kill_builds(root, cache, kills, modules, rng):
         if rng.random() < 0.4:
             shutil.rmtree(cache, ignore_errors=True)
         rewrite(root, rng, modules, rng.choice([1, modules // 10, modules]), functions=10)
-        with subprocess.Popen(index_command(root), stdout=subprocess.DEVNULL) as process:
-            with contextlib.suppress(subprocess.TimeoutExpired):
-                process.wait(rng.uniform(0.15, 1) * longest)
-            process.kill()
+        command = index_command(root)
+        with Lodemap(root) as repo, subprocess.Popen(command, stdout=subprocess.DEVNULL) as process:
+            moment = rng.uniform(0.15, 1) * longest
+            wait_at_most(process, 0.8 * moment)
+            # The readers join late, so that it is seldom they who do the update.
+            with concurrent_readers(repo):
+                wait_at_most(process, 0.2 * moment)
+                process.kill()
+                process.wait()
+                found = answers(repo) if process.returncode == -9 else None
         # The moments stretch until one run in five ends first, so that they cover a run to its very end.
         longest *= 1.025 if process.returncode == -9 else 0.9
         if process.returncode == -9:
             kills -= 1
-            wrong += not is_right(root)
+            wrong += found != (expected := clean_answers(root)) or not is_right(root, expected)
     return wrong
 
 

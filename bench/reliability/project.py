@@ -1,11 +1,15 @@
 """A generated project to edit at random, and a way to compare its index with a clean build."""
 
+import contextlib
 import dataclasses
 import os
+import random
 import tempfile
+import threading
+from concurrent.futures import ThreadPoolExecutor
 from unittest import mock
 
-from lodemap import Lodemap
+from lodemap import CancelledError, Lodemap, NotFoundError
 
 WORDS = ["cart", "tax", "mail", "user", "order", "price", "token", "queue", "cache", "report"]
 
@@ -47,6 +51,29 @@ def answers(repo):
     for file in files[:6]:
         found[file.path] = repo.show(file.path), repo.dependencies(file.path, reverse=True)
     return found
+
+
+@contextlib.contextmanager
+def concurrent_readers(repo, count=2):
+    """Threads that query `repo` until the block ends, which cancels them. Any other error is raised."""
+    ended = threading.Event()
+
+    def read(rng):
+        with contextlib.suppress(CancelledError), repo.cancel_on(ended):
+            while True:
+                repo.build_context(" ".join(rng.sample(WORDS, 3)), max_tokens=600)
+                for symbol in repo.search_symbols(rng.choice(WORDS), limit=1):
+                    with contextlib.suppress(NotFoundError):  # The file may have gone since.
+                        repo.impact(symbol.path)
+
+    with ThreadPoolExecutor(count) as pool:
+        readers = [pool.submit(read, random.Random(seed)) for seed in range(count)]
+        try:
+            yield
+        finally:
+            ended.set()
+    for reader in readers:
+        reader.result()
 
 
 def clean_answers(root):

@@ -37,6 +37,13 @@ def change(root, file, text, rng):
     return file
 
 
+async def keep_asking(client, ended):
+    """Another caller, whose queries overlap the writes and the questions that are checked."""
+    while not ended.is_set():
+        reply = await client.call_tool("context", {"task": "probe"})
+        assert not reply.is_error, reply.content
+
+
 async def count_stale(root, rounds):
     """The stale answers, and the server's megabytes at each fifth of the run."""
     rng, file = random.Random(0), root / "outer/inner/a.py"
@@ -48,6 +55,8 @@ async def count_stale(root, rounds):
         StdioServerParameters(command=sys.executable, args=arguments, env=dict(os.environ))
     ) as client:
         (server,) = set(psutil.Process().children()) - others
+        ended = asyncio.Event()
+        readers = asyncio.gather(*(keep_asking(client, ended) for _ in range(2)))
         for number in range(1, rounds + 1):
             name = f"probe_{number:06}"
             file = change(root, file, f"def {name}(): ...\n", rng)
@@ -57,6 +66,8 @@ async def count_stale(root, rounds):
             stale += not is_current or f"probe_{number - 1:06}" in text
             if number % (rounds // 5) == 0:
                 memory.append(server.memory_info().rss >> 20)
+        ended.set()
+        await readers
     return stale, memory
 
 

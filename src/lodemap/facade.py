@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING, Literal, Self
 
 from lodemap.errors import LodemapError, UsageError
 from lodemap.index.current import Index
-from lodemap.index.oversight import Oversight, Signal
+from lodemap.index.oversight import Oversight, Signal, cancel_on, current_signals
 from lodemap.index.view import View
 from lodemap.records import (
     BuildReport,
@@ -99,7 +99,8 @@ class Lodemap:
         started = time.perf_counter()
         report = self._build(None, progress, cancel)
         if semantic:
-            self._semantic().embed_all(Oversight(progress or self._on_progress, self._closed, cancel))
+            signals = (self._closed, cancel, *current_signals())
+            self._semantic().embed_all(Oversight(progress or self._on_progress, *signals))
         return dataclasses.replace(report, seconds=_since(started))
 
     def update(self, paths: Several) -> BuildReport:
@@ -124,6 +125,11 @@ class Lodemap:
                 self._watches -= 1
                 if not self._watches:
                     self._stop_watching()
+
+    @staticmethod
+    def cancel_on(signal: Signal) -> contextlib.AbstractContextManager[None]:
+        """Inside the block, this thread's or task's queries raise `CancelledError` once `signal` is set."""
+        return cancel_on(signal)
 
     def is_ready(self) -> bool:
         """Whether a query would be answered without waiting for a build that is under way."""
@@ -355,15 +361,9 @@ class Lodemap:
             self._read(lambda view: getattr(references, kind)(view, find_target(view, target))), limit
         )
 
-    def _read[T](
-        self,
-        question: Callable[[View], T],
-        only: Collection[str] | None = None,
-        progress: Callable[[Progress], None] | None = None,
-        cancel: Signal | None = None,
-    ) -> T:
-        with self._overseen(progress, cancel) as job:
-            return self._index.read(question, job, only)
+    def _read[T](self, question: Callable[[View], T]) -> T:
+        with self._overseen() as job:
+            return self._index.read(question, job)
 
     @contextlib.contextmanager
     def _overseen(
@@ -379,7 +379,7 @@ class Lodemap:
 
         self._check_open()
         try:
-            yield Oversight(report, self._closed, cancel)
+            yield Oversight(report, self._closed, cancel, *current_signals())
         finally:
             if self.progress is last:
                 self.progress = None
@@ -387,11 +387,9 @@ class Lodemap:
     def _build(
         self, only: Collection[str] | None, progress: Callable[[Progress], None] | None, cancel: Signal | None
     ) -> BuildReport:
-        index, started = self._index, time.perf_counter()
-        with index.turn(Oversight(None, self._closed, cancel)):
-            parsed, removed = index.parsed, index.removed
-            files, symbols, skipped = self._read(View.totals, only, progress, cancel)
-            parsed, removed = index.parsed - parsed, index.removed - removed
+        started = time.perf_counter()
+        with self._overseen(progress, cancel) as job:
+            files, symbols, skipped, parsed, removed = self._index.update(job, only)
         return BuildReport(files, symbols, parsed, removed, skipped, _since(started))
 
     def _semantic(self) -> Semantic:
@@ -409,7 +407,8 @@ class Lodemap:
         # The text is embedded first, so that a slow embedder does not hold up other threads.
         with self._overseen() as job:
             similar = self._semantic().ask(text, job, scope)
-        return self._read(lambda view: question(view, similar(view)), only=())  # Asking has swept.
+        with self._overseen() as job:  # Asking has swept.
+            return self._index.read(lambda view: question(view, similar(view)), job, (), exclusive=True)
 
     def _scope(self, paths: Several, exclude: Several, languages: str | Iterable[str]) -> Scope:
         meant = []

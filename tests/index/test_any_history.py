@@ -10,7 +10,7 @@ from hypothesis import HealthCheck, settings
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, initialize, rule, run_state_machine_as_test
 
-from bench.reliability.project import answers, clean_answers, module, rewrite
+from bench.reliability.project import answers, clean_answers, concurrent_readers, module, rewrite
 from lodemap import Lodemap
 from lodemap.index import postings
 from tests.trees import commit_all, git, write
@@ -39,8 +39,9 @@ def test_any_history(tmp_path_factory, monkeypatch):
 
         @rule(path=PATHS, seed=st.integers(0, 9))
         def edit(self, path, seed):
-            write(self.root, {path: module(random.Random(seed), 3)})
-            self.repo.build()
+            with concurrent_readers(self.repo):
+                write(self.root, {path: module(random.Random(seed), 3)})
+                self.repo.build()
 
         @rule(path=PATHS | FOLDERS)
         def delete(self, path):
@@ -60,11 +61,14 @@ def test_any_history(tmp_path_factory, monkeypatch):
 
         @rule(branch=st.sampled_from(["main", "other"]))
         def switch(self, branch):
-            git(commit_all(self.root), "checkout", "-qf", branch)
+            with concurrent_readers(self.repo):
+                git(commit_all(self.root), "checkout", "-qf", branch)
             self.compare()
 
         def compare(self):
-            assert answers(self.repo) == clean_answers(self.root)
+            with concurrent_readers(self.repo):
+                found = answers(self.repo)
+            assert found == clean_answers(self.root)
 
         def teardown(self):
             if hasattr(self, "resources"):

@@ -176,6 +176,29 @@ def test_calls_during_a_build(shop):
             eventually(lambda: "late.py:1" in server.call("search", query="late"))
 
 
+def test_a_slow_call_holds_up_no_other_and_stops_when_it_is_cancelled(shop):
+    endless = """
+import sys, lodemap.cli
+def spin(view):
+    print("started", file=sys.stderr, flush=True)
+    try:
+        while True:
+            view.lines("shop/cart.py")
+    finally:
+        print("stopped", file=sys.stderr, flush=True)
+lodemap.Lodemap.show = lambda self, _: self._read(spin)
+lodemap.cli.main()
+"""
+    with wire("-C", shop, "serve", program=[sys.executable, "-c", endless]) as server:
+        slow = server.ask("tools/call", name="read", arguments={"target": "Cart"})
+        assert server.process.stderr.readline() == "started\n"
+        write(shop, {"late.py": "def late(): ...\n"})
+        assert "late.py:1" in server.call("search", query="late")
+        server.send(method="notifications/cancelled", params={"requestId": slow})
+        assert server.process.stderr.readline() == "stopped\n"
+        assert "shop/cart.py:6" in server.call("search", query="Cart")
+
+
 @pytest.mark.parametrize("ending", [None, signal.SIGINT, signal.SIGTERM])
 def test_it_ends_in_mid_build_and_leaves_no_worker(tmp_path, ending):
     write(tmp_path, {f"m{n}.py": f"def f{n}(): return g(1)\n" * 2000 for n in range(200)})

@@ -1,17 +1,21 @@
 """Keep one root's index current, and lend out snapshots of it."""
 
 import contextlib
+import functools
+import itertools
 import os
+import sqlite3
 import sys
 import threading
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 from lodemap.errors import StorageError
-from lodemap.index.database import STORAGE_FAULTS, Database, is_about_cache, is_damage
+from lodemap.index.database import STORAGE_FAULTS, Database, ReadSource, is_about_cache, is_damage
 from lodemap.index.locking import is_busy
 from lodemap.index.oversight import Oversight
+from lodemap.index.snapshots import ViewPool
 from lodemap.index.store import SCHEMA, Store, place_of
 from lodemap.index.stored import content_digest
 from lodemap.index.view import View
@@ -23,23 +27,41 @@ if TYPE_CHECKING:
     from lodemap.index.update import Updater
     from lodemap.workspace.watch import Watcher
 
+MAX_READERS = 8
+"""How many queries run at once. Each has caches of its own, so this bounds memory."""
 _ATTEMPTS = 4
+_STAMPS_PER_CHECK = 1000
 # These decide which files the user's settings and global excludes are read from.
 _VARIABLES = ("HOME", "XDG_CONFIG_HOME", "GIT_CONFIG_GLOBAL", "LODEMAP_CONFIG")
 
 
+class Update(NamedTuple):
+    """The size of the index after an update, and the work that the update took."""
+
+    files: int
+    symbols: int
+    skipped: int
+    parsed: int
+    removed: int
+
+
 class Index:
-    """Safe to share between threads: they take turns."""
+    """Safe to share between threads. They take turns to bring it up to date, and then read side by side."""
 
     def __init__(self, root: Path) -> None:
         self.root = root
-        self.parsed = self.removed = 0
-        """Running totals of this instance's work."""
         self.watcher: Watcher | None = None
-        self._database = Database(place_of(root), SCHEMA)
+        self.version = -1
+        """As of the latest `update`. It changes with the content of the index."""
+        self._views = ViewPool(MAX_READERS, self._open_view)
+        self._exclusive_view = ViewPool(1, self._open_view)
         self._lock = threading.RLock()
-        self._view: View | None = None
+        """Guards all that follows."""
+        self._database = Database(place_of(root), SCHEMA)
+        self._source: ReadSource | None = None
         self._updater: Updater | None = None
+        self._parsed = self._removed = 0
+        self._refreshes_begun = self._last_refresh_ended = 0
         self._must_sweep = True
         self._followed_layout: int | None = None
 
@@ -47,54 +69,55 @@ class Index:
     def folder(self) -> Path:
         return self._database.folder or cache_folder().joinpath(*place_of(self.root))
 
-    @property
-    def version(self) -> int:
-        """It changes with the content of the latest snapshot."""
-        return view.version if (view := self._view) else -1
-
-    @contextlib.contextmanager
-    def turn(self, job: Oversight) -> Iterator[None]:
-        while not self._lock.acquire(timeout=0.05):
-            job.check()
-        try:
-            yield
-        finally:
-            self._lock.release()
-
     def read[T](
-        self, question: Callable[[View], T], job: Oversight, only: Collection[str] | None = None
+        self,
+        question: Callable[[View], T],
+        job: Oversight,
+        only: Collection[str] | None = None,
+        *,
+        exclusive: bool = False,
     ) -> T:
-        """Answer from a snapshot that holds every write made so far or, with `only`, those to some paths."""
+        """Answer from a snapshot that holds every write made so far or, with `only`, those to some paths.
 
-        def answer() -> T:
+        `exclusive` questions all get the same view, one after another, and so may share state.
+        """
+        pool = self._exclusive_view if exclusive else self._views
+        begun_before = self._refreshes_begun
+
+        def refresh_and_answer(source: ReadSource, turn: contextlib.ExitStack) -> T:
+            # Another thread's refresh serves as well, if it began after this question was asked.
+            if self._last_refresh_ended <= begun_before or only is not None:
+                self._refresh(job, only)
+            if source.folder:
+                turn.close()
+            return pool.answer(source, question, job)
+
+        return self._with_repairs(refresh_and_answer, job)
+
+    def excluding_readers(self) -> contextlib.AbstractContextManager[object]:
+        """No `exclusive` question runs inside this block."""
+        return self._exclusive_view.reserved()
+
+    def update(self, job: Oversight, only: Collection[str] | None = None) -> Update:
+        """Index every write made so far or, with `only`, those to some paths."""
+
+        def refresh(view: View) -> tuple[int, int, int]:
             self._refresh(job, only)
-            return self._answer(question)
+            self.version = view.db.execute("SELECT version FROM state").fetchone()[0]
+            return view.totals()
 
-        return self._with_repairs(answer, job)
-
-    def _with_repairs[T](self, work: Callable[[], T], job: Oversight) -> T:
-        with self.turn(job):
-            attempts = _ATTEMPTS
-            while True:
-                check_root(self.root)
-                try:
-                    self._connect(job)
-                    return work()
-                except STORAGE_FAULTS as error:
-                    if isinstance(error, OSError) and not is_about_cache(error):
-                        raise  # Such as from a caller's own function.
-                    attempts -= not is_busy(error)
-                    self._recover(error, is_final=not attempts)
-                job.check()
+        with self._turn(job):
+            self._parsed = self._removed = 0
+            return Update(*self._as_writer(refresh, job), self._parsed, self._removed)
 
     def get_ready(self, job: Oversight) -> None:
         """Spare the next edit the start of a worker."""
-        with self.turn(job):
-            if self._updating().spare_workers:
-                return
-        languages = self.read(lambda view: view.memoised("languages", view.languages), job, only=())
-        with self.turn(job):
-            self._updating().get_ready(languages)
+
+        def languages() -> Iterator[str]:  # They are counted only if a worker is needed.
+            yield from self._as_writer(View.languages, job)
+
+        with self._turn(job):
+            self._updating().get_ready(languages())
 
     def sweep(self, job: Oversight, recent_ns: int) -> None:
         """Index the writes that raised no event. No lock is held during the search for them.
@@ -102,24 +125,22 @@ class Index:
         Files modified after `recent_ns` are compared by content too, because a write through a memory map
         leaves the stamp as it is while the kernel has yet to save the write before it.
         """
-        stamps, recent = self.read(
-            lambda view: (list(Store(view.db).stamps()), Store(view.db).digests_since(recent_ns)), job, ()
-        )
-        suspects = set(changed(f"{self.root}/", stamps))
+        stamps = self._as_writer(lambda view: list(Store(view.db).stamps()), job)
+        suspects = self._changed(stamps, job)
         rewritten = []
-        for path, size, digest in recent:
+        for path, size, digest in self._as_writer(lambda view: Store(view.db).digests_since(recent_ns), job):
             job.check()
             with contextlib.suppress(OSError):
                 if path not in suspects and content_digest(read_file(self.root / path, size)) != digest:
                     rewritten.append(path)
 
-        def distrust() -> None:
+        def distrust(view: View) -> None:
             with self._database.writing(job.check):
-                Store(self._database.db).distrust_stamps(rewritten)
+                Store(view.db).distrust_stamps(rewritten)
 
         if rewritten:
-            self._with_repairs(distrust, job)
-        self.read(lambda _: None, job, only=suspects.union(rewritten))
+            self._as_writer(distrust, job)
+        self.update(job, only=suspects.union(rewritten))
 
     def watch_with(self, watcher: Watcher | None) -> None:
         with self._lock:
@@ -127,29 +148,69 @@ class Index:
 
     def close(self) -> None:
         with self._lock:
-            self._view = None
+            self._retire_views(wait=True)
             self._database.close()
             if self._updater:
                 self._updater.close()
 
-    def _connect(self, job: Oversight) -> None:
-        if self._database.connect(job.check) or self._view is None:
-            self._view = View(self.root, self._database.db, self._why_absent)
-            self._must_sweep, self._followed_layout = True, None
+    @contextlib.contextmanager
+    def _turn(self, job: Oversight) -> Iterator[None]:
+        while not self._lock.acquire(timeout=0.05):
+            job.check()
+        try:
+            yield
+        finally:
+            self._lock.release()
+
+    def _as_writer[T](self, work: Callable[[View], T], job: Oversight) -> T:
+        """Run `work` under the lock, on the connection that updates use."""
+        return self._with_repairs(lambda source, _: work(self._view_on(source.writer)), job)
+
+    def _with_repairs[T](self, work: Callable[[ReadSource, contextlib.ExitStack], T], job: Oversight) -> T:
+        """Run `work`, and again after mending a fault. It starts under the lock, and may end its turn."""
+        attempts = _ATTEMPTS
+        while True:
+            source = None
+            with contextlib.ExitStack() as turn:
+                turn.enter_context(self._turn(job))
+                job.check()
+                check_root(self.root)
+                try:
+                    return work(source := self._connect(job), turn)
+                except STORAGE_FAULTS as error:
+                    if isinstance(error, OSError) and not is_about_cache(error):
+                        raise  # Such as from a caller's own function.
+                    with self._turn(job):
+                        if not (source and source.is_retired):  # If it is, another thread has dealt with it.
+                            attempts -= not is_busy(error)
+                            self._recover(error, is_final=not attempts)
+
+    def _connect(self, job: Oversight) -> ReadSource:
+        if self._database.connect(job.check) or self._source is None:
+            self._retire_views()
+            self._must_sweep, self._followed_layout, self._last_refresh_ended = True, None, 0
             if (folder := self._database.folder) and not (folder / "root").exists():
                 from lodemap.index.housekeeping import register
 
                 register(folder, self.root)
+            self._source = self._database.read_source()
+        return self._source
 
-    def _answer[T](self, question: Callable[[View], T]) -> T:
-        assert self._view is not None
-        db = self._database.db
-        db.execute("BEGIN")
-        with db:
-            self._view.moved_to(db.execute("SELECT version FROM state").fetchone()[0])
-            return question(self._view)
+    def _open_view(self, source: ReadSource, job: Oversight) -> View:
+        return self._view_on(source.open(job.check))
+
+    def _view_on(self, db: sqlite3.Connection) -> View:
+        return View(self.root, db, functools.partial(_why_absent, self.root, db))
+
+    def _retire_views(self, *, wait: bool = False) -> None:
+        """A view that is in use is closed when its query ends."""
+        if self._source:
+            self._source.is_retired, self._source = True, None
+        for pool in (self._views, self._exclusive_view):
+            pool.close_idle(wait=wait)
 
     def _recover(self, error: Exception, *, is_final: bool) -> None:
+        self._retire_views()
         with contextlib.suppress(OSError):
             if is_damage(error):
                 self._database.discard()
@@ -162,7 +223,9 @@ class Index:
     def _refresh(self, job: Oversight, only: Collection[str] | None) -> None:
         if only is not None:
             self._catch_up({above for path in only for above in _and_above(path)}, job)
-        elif self.watcher is None:
+            return
+        self._refreshes_begun = number = self._refreshes_begun + 1
+        if self.watcher is None:
             self._catch_up(set() if self._is_vouched_for() else None, job)
         else:
             hints = self.watcher.drain()
@@ -172,6 +235,7 @@ class Index:
             self._follow_folders(self.watcher, job)
             self._must_sweep = False
             self.watcher.caught_up()
+        self._last_refresh_ended = number
 
     def _is_vouched_for(self) -> bool:
         if sys.platform != "linux" or self._database.folder is None:
@@ -198,34 +262,43 @@ class Index:
         """Index what changed among the hinted paths, or among all."""
         db = self._database.db
         seen = db.execute("PRAGMA data_version").fetchone()
-        if not (suspects := self._suspects(hints)):
+        if not (suspects := self._suspects(hints, job)):
             return
-
         with self._database.writing(job.check, lambda holder: job.advance(f"waiting for {holder}", 0, 0)):
             if db.execute("PRAGMA data_version").fetchone() != seen:
-                suspects = self._suspects(hints)
+                suspects = self._suspects(hints, job)
             is_first = Store(db).entry("") is None
             work = self._updating().update(db, suspects, _environment(), job)
-        self.parsed += work.parsed
-        self.removed += work.removed
+        self._parsed += work.parsed
+        self._removed += work.removed
         if work.removed > 100 and not is_first:
             db.execute("PRAGMA incremental_vacuum").fetchall()
+        if is_first or len(suspects) > 100:
+            db.execute("PRAGMA shrink_memory")  # Queries read through other connections.
 
-    def _suspects(self, hints: set[str] | None) -> set[str]:
+    def _suspects(self, hints: set[str] | None, job: Oversight) -> set[str]:
         """The paths whose stamps have changed, and the folders whose rules may have."""
-        db, prefix = self._database.db, f"{self.root}/"
+        db = self._database.db
         store = Store(db)
         if hints is None:
-            suspects = set(changed(prefix, store.stamps()))
+            suspects = self._changed(store.stamps(), job)
         else:
             entries = filter(None, map(store.entry, hints))
-            suspects = set(changed(prefix, [(e.path, e.stamp) for e in entries if e.stamp is not None]))
+            suspects = self._changed([(e.path, e.stamp) for e in entries if e.stamp is not None], job)
         for folder, file, stamp in store.governors(hints):
             if changed("", [(os.fsdecode(file), stamp)], follow=True):
                 suspects.add(folder)
         if db.execute("SELECT environment FROM state").fetchone()[0] != _environment():
             suspects.add("")
         return suspects
+
+    def _changed(self, stamps: Iterable[tuple[str, int]], job: Oversight) -> set[str]:
+        found: set[str] = set()
+        # The rows are fetched first, since a cursor that a cancellation abandons would pin an old snapshot.
+        for batch in itertools.batched(list(stamps), _STAMPS_PER_CHECK, strict=False):
+            job.check()
+            found.update(changed(f"{self.root}/", batch))
+        return found
 
     def _updating(self) -> Updater:
         if self._updater is None:
@@ -234,17 +307,21 @@ class Index:
             self._updater = Updater(self.root)
         return self._updater
 
-    def _why_absent(self, path: str) -> str:
-        """Why a path that exists is not indexed; empty if it does not exist."""
-        if not os.path.lexists(self.root / path):
-            return ""
-        store = Store(self._database.db)
-        for step in reversed(list(_and_above(path))):
-            if (entry := store.entry(step)) is None:
-                return self._updating().survey(store).why_ignored(step)
-            if entry.reason:
-                return entry.reason if step == path else f"{step} is left out ({entry.reason})"
-        return "it holds no file that is"
+
+def _why_absent(root: Path, db: sqlite3.Connection, path: str) -> str:
+    """Why a path that exists is not indexed; empty if it does not exist."""
+    from lodemap.index.update import Updater
+
+    if not os.path.lexists(root / path):
+        return ""
+    store = Store(db)
+    for step in reversed(list(_and_above(path))):
+        if (entry := store.entry(step)) is None:
+            # The index's own updater may be at work on another thread.
+            return Updater(root).survey(store).why_ignored(step)
+        if entry.reason:
+            return entry.reason if step == path else f"{step} is left out ({entry.reason})"
+    return "it holds no file that is"
 
 
 def _environment() -> str:

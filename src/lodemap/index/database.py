@@ -10,6 +10,7 @@ import os
 import sqlite3
 import time
 from collections.abc import Callable, Iterator
+from dataclasses import dataclass
 from pathlib import Path
 
 from lodemap.errors import StorageError
@@ -28,7 +29,8 @@ _ENVIRONMENT_CODES = (
     sqlite3.SQLITE_READONLY,
 )
 _FILE, _SEAL = "data.db", "seal"
-_SETTINGS = ("synchronous = NORMAL", "cache_size = -48000", "journal_size_limit = 1000000")
+_PAGE_CACHE = "cache_size = -48000"
+_SETTINGS = ("synchronous = NORMAL", _PAGE_CACHE, "journal_size_limit = 1000000")
 _EXTENSIONS = {"FTS5": "CREATE VIRTUAL TABLE probe USING fts5 (a)", "JSON": "SELECT * FROM json_each('[]')"}
 STORAGE_FAULTS = (sqlite3.Error, DamagedError, OSError)
 
@@ -59,6 +61,35 @@ def check_sqlite() -> None:
                 ) from None
 
 
+@dataclass(slots=True)
+class ReadSource:
+    """Opens more connections to the very file that a `Database` is connected to. Any thread may use it."""
+
+    folder: Path | None
+    inode: int
+    writer: sqlite3.Connection
+    is_retired: bool = False
+    """Set once the `Database` has let go of that file."""
+
+    def open(self, checkpoint: Callable[[], None]) -> sqlite3.Connection:
+        """A database in memory has only the writer's connection, so its readers have to take turns."""
+        if self.folder is None:
+            return self.writer
+        db = connect(f"{(self.folder / _FILE).as_uri()}?mode=rw", uri=True)
+        try:
+            SharedFile(db, self.folder, lambda _: checkpoint()).execute(f"PRAGMA {_PAGE_CACHE}")
+            if self.is_retired or _inode_in(self.folder) != self.inode:
+                raise FileNotFoundError(errno.ENOENT, "it was replaced", self.folder / _FILE)
+        except BaseException:
+            db.close()
+            raise
+        return db
+
+    def release(self, db: sqlite3.Connection) -> None:
+        if db is not self.writer:
+            db.close()
+
+
 class Database:
     """One connection, for one thread at a time. With `is_optional`, nothing is copied or kept in memory."""
 
@@ -74,6 +105,9 @@ class Database:
     def db(self) -> sqlite3.Connection:
         assert self._connection is not None
         return self._connection
+
+    def read_source(self) -> ReadSource:
+        return ReadSource(self.folder, self._inode, self.db)
 
     def connect(self, checkpoint: Callable[[], None]) -> bool:
         """Make sure of a connection to the file that is there now. Returns whether it is a new one."""
@@ -170,7 +204,9 @@ class Database:
 
 
 def _seal_holds(folder: Path) -> bool:
-    """Our own writers lift the seal first, so it is read last."""
+    """Our own writers lift the seal first, so its content is read last."""
+    if not os.access(f"{folder}/{_SEAL}", os.F_OK):
+        return True
     file = f"{folder}/{_FILE}"
     try:
         moment = os.stat(file).st_mtime

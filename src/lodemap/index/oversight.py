@@ -1,7 +1,9 @@
 """Progress and cancellation of long work."""
 
+import contextlib
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextvars import ContextVar
 from typing import Protocol
 
 from lodemap.errors import CancelledError
@@ -16,16 +18,50 @@ class Signal(Protocol):
     def is_set(self) -> bool: ...
 
 
+_signals: ContextVar[tuple[Signal, ...]] = ContextVar("lodemap cancellation", default=())
+
+
+@contextlib.contextmanager
+def cancel_on(signal: Signal) -> Iterator[None]:
+    """Queries made inside the block, by this thread or task, raise `CancelledError` once `signal` is set."""
+    token = _signals.set((*_signals.get(), signal))
+    try:
+        yield
+    finally:
+        _signals.reset(token)
+
+
+def current_signals() -> tuple[Signal, ...]:
+    return _signals.get()
+
+
+def check_cancelled() -> None:
+    """Any loop that can run for long without reading from a view should call this."""
+    _check(_signals.get())
+
+
+def _check(signals: tuple[Signal, ...]) -> None:
+    for signal in signals:
+        if signal.is_set():
+            raise CancelledError("cancelled")
+
+
 class Oversight:
     def __init__(self, report: Callable[[Progress], None] | None = None, *signals: Signal | None) -> None:
         self._report = report
-        self._signals = [signal for signal in signals if signal]
+        self.signals = tuple(filter(None, signals))
         self._stage, self._next_report = "", 0.0
 
     def check(self) -> None:
-        for signal in self._signals:
-            if signal.is_set():
-                raise CancelledError("cancelled")
+        _check(self.signals)
+
+    def run[A, T](self, work: Callable[[A], T], argument: A) -> T:
+        """Call `work`, with `check_cancelled` answering for this job."""
+        token = _signals.set(self.signals)
+        try:
+            return work(argument)
+        finally:
+            _signals.reset(token)
 
     def advance(self, stage: str, done: int, total: int) -> None:
         """A stage's first and last steps are reported; the others, at a pace that a screen can follow."""

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from lodemap.index.blobs import DamagedError, decompress, unpack
+from lodemap.index.oversight import check_cancelled
 from lodemap.index.store import FILE_COLUMNS, ORDINAL_BITS
 from lodemap.index.stored import FileInfo
 from lodemap.parsers.facts import Definition
@@ -23,6 +24,8 @@ _ROLES = tuple(Role)
 _CACHE_BYTES = 20_000_000
 """Of stored, compressed data; decoded, it takes about ten times as much."""
 _ENTRY_BYTES = 2000
+_HITS_PER_CHECK = 32
+"""A cancelled query stops at its next cache miss, or within this many hits."""
 
 
 class _Kept(NamedTuple):
@@ -40,7 +43,10 @@ def _lines(text: str) -> list[str]:
 
 
 class View:
-    """It lives as long as its connection; `moved_to` drops what a new version of the index outdates."""
+    """It serves one query at a time, and lives as long as its connection.
+
+    `moved_to` drops what a new version of the index outdates.
+    """
 
     def __init__(self, root: Path, db: sqlite3.Connection, why_absent: Callable[[str], str]) -> None:
         self.root, self.db, self.why_absent = root, db, why_absent
@@ -50,6 +56,7 @@ class View:
         self._by_path: dict[str, FileInfo | None] = {}
         self._kept: OrderedDict[tuple[str, str], _Kept] = OrderedDict()
         self._kept_bytes = 0
+        self._hits_left = _HITS_PER_CHECK
         self._segments: dict[int, StoredSegment] = {}
 
     def moved_to(self, version: int) -> None:
@@ -58,6 +65,7 @@ class View:
 
     def memoised[T](self, key: Any, make: Callable[[], T]) -> T:
         if key not in self.memo:
+            check_cancelled()
             self.memo[key] = make()
         value: T = self.memo[key]
         return value
@@ -68,12 +76,19 @@ class View:
             raise KeyError(path)
         key, cache = (path, what), self._kept
         if (known := cache.get(key)) is None or known.file != info.id:
+            check_cancelled()
             made, weight = make(info)
             self._kept_bytes += weight + _ENTRY_BYTES - (cache[key].weight if key in cache else 0)
             known = cache[key] = _Kept(info.id, made, weight + _ENTRY_BYTES)
-        cache.move_to_end(key)
-        while self._kept_bytes > _CACHE_BYTES and len(cache) > 1:
-            self._kept_bytes -= cache.popitem(last=False)[1].weight
+            cache.move_to_end(key)
+            while self._kept_bytes > _CACHE_BYTES and len(cache) > 1:
+                self._kept_bytes -= cache.popitem(last=False)[1].weight
+        else:
+            cache.move_to_end(key)
+            self._hits_left -= 1
+            if not self._hits_left:
+                self._hits_left = _HITS_PER_CHECK
+                check_cancelled()
         value: T = known.value
         return value
 
@@ -194,11 +209,13 @@ class View:
         return [Skipped(*row) for row in rows]
 
     def _select(self, clauses: str, *values: str) -> list[FileInfo]:
+        check_cancelled()
         found = list(map(_info, self.db.execute(f"SELECT {FILE_COLUMNS} FROM files {clauses}", values)))
         self._by_path.update({info.path: info for info in found})
         return found
 
     def _blob(self, file: int, column: str) -> bytes:
+        check_cancelled()
         row = self.db.execute(f"SELECT {column} FROM contents WHERE id = ?", (file,)).fetchone()
         if not row:
             raise DamagedError("a file has no content")

@@ -2,6 +2,7 @@
 
 import asyncio
 import contextlib
+import threading
 import time
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
@@ -13,6 +14,7 @@ from mcp import MCPError, types
 from mcp.server import Server, ServerRequestContext
 
 from lodemap.errors import LodemapError
+from lodemap.facade import Lodemap
 from lodemap.mcp_server.client_roots import QUESTION, ClientRoots
 from lodemap.mcp_server.workspaces import Workspaces, usable_roots
 from lodemap.tools import INSTRUCTIONS, Reply, Toolbox, render
@@ -124,8 +126,13 @@ class Service:
     async def _answer(
         self, ctx: ServerRequestContext, toolbox: Toolbox, name: str, arguments: dict[str, Any]
     ) -> Reply:
-        started = time.monotonic()
-        running = self._threads.submit(toolbox.call, name, arguments)
+        started, cancelled = time.monotonic(), threading.Event()
+
+        def run() -> Reply:
+            with Lodemap.cancel_on(cancelled):
+                return toolbox.call(name, arguments)
+
+        running = self._threads.submit(run)
         with contextlib.suppress(TimeoutError):
             return running.result(_QUICK_SECONDS)
         call = asyncio.wrap_future(running)
@@ -139,6 +146,10 @@ class Service:
                 # Each stage counts from 0 but progress must only grow, so seconds are its measure.
                 await ctx.session.report_progress(round(waited, 2), message=state or "working")
             return call.result()
+        except asyncio.CancelledError:
+            # A call that only outlasts our patience runs on, and leaves its work in the caches for a repeat.
+            cancelled.set()
+            raise
         finally:
             call.cancel()
 

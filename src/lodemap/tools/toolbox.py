@@ -1,5 +1,6 @@
 """Answer a model's tool calls."""
 
+import threading
 from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
@@ -43,10 +44,15 @@ class Toolbox:
         return Reply(note + text)
 
     async def acall(self, name: str, arguments: Arguments = None) -> Reply:
-        """`call`, on a thread, so that the event loop runs on."""
+        """`call`, on a thread, so that the event loop runs on. Cancelling the task stops the query."""
         import asyncio
 
-        return await asyncio.to_thread(self.call, name, arguments)
+        abandoned = threading.Event()
+        try:
+            with Lodemap.cancel_on(abandoned):
+                return await asyncio.to_thread(self.call, name, arguments)
+        finally:
+            abandoned.set()
 
     def _chosen(self, root: str) -> tuple[Lodemap, ...]:
         """`root` only picks among the workspaces, by path or by name: it never opens a folder."""

@@ -5,6 +5,7 @@ import zlib
 
 import numpy as np
 
+from lodemap.index.oversight import Oversight
 from lodemap.index.semantic.identity import PROBES
 
 SHOP = {
@@ -62,7 +63,7 @@ def nearest(repo, text, scope=None):
         hits = zip(map(paths.get, ids), lines, found.scores.tolist(), strict=True)
         return sorted(hits, key=lambda hit: (-hit[2], hit)), found.note
 
-    return repo._read(describe)
+    return repo._index.read(describe, Oversight(), exclusive=True)
 
 
 def functions(count, stem="job"):

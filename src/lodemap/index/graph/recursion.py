@@ -4,6 +4,8 @@ from collections.abc import Callable, Hashable
 from functools import wraps
 from typing import Any, Concatenate, Protocol, cast
 
+from lodemap.index.oversight import check_cancelled
+
 MAX_DEPTH = 40
 
 
@@ -28,6 +30,7 @@ class Memo:
             self._cuts += 1
             self.depth_cuts += key not in self._provisional
             return cast(R, self._provisional.get(key, fallback))
+        check_cancelled()
         cuts, deepest = self._cuts, self._deepest
         self._provisional[key] = fallback
         self._deepest = self._depth = self._depth + 1

@@ -58,9 +58,7 @@ class Backfill:
 
     def _read[T](self, question: Callable[[View], T], job: Oversight) -> T:
         """Without a look at the disk: whoever asks a question brings the index up to date."""
-        with self._index.turn(job):
-            job.check()
-            return self._index.read(question, job, only=())
+        return self._index.read(question, job, only=(), exclusive=True)
 
     def _next_files(self, view: View) -> list[tuple[FileInfo, list[str]]]:
         self.progress = self.matrix.coverage(view)

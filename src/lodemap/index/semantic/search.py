@@ -22,6 +22,7 @@ if TYPE_CHECKING:
     from lodemap.index.current import Index
     from lodemap.index.segments import Ints
     from lodemap.index.semantic.backfill import Backfill
+    from lodemap.index.semantic.matrix import Coverage
     from lodemap.index.view import View
     from lodemap.workspace.scope import Scope
 
@@ -61,7 +62,7 @@ class Semantic:
         opening = self._start(lambda own: self._open(PATIENCE_SECONDS, own))
         _see_through(opening, lambda: job.advance("loading the embedder", 0, 0))
         backfill = opening.result()
-        while (coverage := self._index.read(backfill.matrix.coverage, job, only=())).done < coverage.total:
+        while (coverage := self._coverage(backfill, job, ())).done < coverage.total:
             backfill.progress = coverage
             run = self._catch_up(backfill)
             _see_through(run, lambda: job.advance("embedding", *backfill.progress))
@@ -71,13 +72,16 @@ class Semantic:
     def ask(
         self, text: str, job: Oversight | None = None, scope: Scope | None = None
     ) -> Callable[[View], Similarity]:
-        """Embed `text`, and let the vectors catch up with the disk. A failure becomes the answer's note."""
+        """Embed `text`, and let the vectors catch up with the disk. A failure becomes the answer's note.
+
+        The function that this returns must be called in an `exclusive` read, as every use of the matrix is.
+        """
         job = job or Oversight(None, self._closed)
         try:
             backfill, question = self._embed_question(text, job)
         except EmbedderError as error:
             note = f"Semantic search failed, so this is by words and structure alone: {error}"
-            self._index.read(lambda _: None, job)
+            self._index.update(job)
             return lambda _: Similarity(np.empty(0, np.int64), np.empty(0, np.float32), note)
         self._wait_a_little(backfill, job)
 
@@ -114,12 +118,15 @@ class Semantic:
     def _wait_a_little(self, backfill: Backfill, job: Oversight) -> None:
         # Twice, since the first run may have been about to end, too late to see the latest edit.
         for only in (None, ()):
-            done, total = self._index.read(backfill.matrix.coverage, job, only)
+            done, total = self._coverage(backfill, job, only)
             if done == total or not (run := self._catch_up(backfill)).wait(job.check, CATCH_UP_SECONDS):
                 return
             if backfill.trouble:
                 return
             _raise_any_fault(run)
+
+    def _coverage(self, backfill: Backfill, job: Oversight, only: tuple[()] | None) -> Coverage:
+        return self._index.read(backfill.matrix.coverage, job, only, exclusive=True)
 
     def _open(self, patience: float, job: Oversight) -> Backfill:
         with self._opening:
@@ -145,7 +152,7 @@ class Semantic:
 
     def _close_matrix(self) -> None:
         if backfill := self._backfill:
-            with self._index.turn(Oversight()):
+            with self._index.excluding_readers():
                 backfill.matrix.close()
 
     def _catch_up(self, backfill: Backfill) -> Errand[None]:
