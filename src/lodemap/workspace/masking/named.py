@@ -28,6 +28,8 @@ _NAME_START = re.compile(rb"[\w.-]{0,80}")
 
 _QUOTE = rb"""\\{0,3}["'`]|&quot;"""
 _CLOSING_QUOTE = re.compile(_QUOTE)
+_ANY_QUOTE = re.compile(rb"""["'`&]""")
+"""A quick test before the slower patterns. The ampersand stands for `&quot;`."""
 _STRING = re.compile(
     rb"&'\w+|\{ ?get;[\w ;]*\}"  # A lifetime opens no string, and an accessor ends no statement.
     rb"|(?P<stop>;)"
@@ -150,6 +152,8 @@ def _on_this_line(source: Source, name_start: int, name_end: int, hint: Hint) ->
 def _in_strings(source: Source, name_end: int, position: int, shortest: int) -> Iterator[Span]:
     """The secrets among the quoted strings from `position` to the end of the statement or line."""
     data = source.data
+    if not _ANY_QUOTE.search(data, position, name_end + _REACH + len(rb"\\\"")):
+        return
     for string in _STRING.finditer(data, position, _line_end(data, position, 4096 + _REACH)):
         if string["stop"] or string.start() > name_end + _REACH:
             return
@@ -205,7 +209,7 @@ def _end_of_bare(data: bytes, start: int, end: int) -> int:
         return start
     end = _cut(data, start, end, rb'\\*"(?:,"|[}\]>])')
     before = data[max(0, start - _REACH) : start].rpartition(b"\n")[2]
-    if open_quotes := _CLOSING_QUOTE.findall(_PAIRED_QUOTES.sub(b"", before)):
+    if open_quotes := _open_quotes(before):
         end = _cut(data, start, end, rb"\\+[nr]|\\*" + open_quotes[-1][-1:])
     for field in _NEXT_FIELD.finditer(data, start, min(len(data), end + 32)):
         if field.start() < end and is_word(field[1]):
@@ -215,6 +219,11 @@ def _end_of_bare(data: bytes, start: int, end: int) -> int:
     closers = b";," + b"".join(pair[1:] for pair in (b"()", b"[]", b"{}") if pair[:1] in before)
     trimmed = len(data[start:end].rstrip(closers))
     return end if trimmed < GENERATED_LENGTH <= end - start else start + trimmed
+
+
+def _open_quotes(line: bytes) -> list[bytes]:
+    has_quote = _ANY_QUOTE.search(line)
+    return _CLOSING_QUOTE.findall(_PAIRED_QUOTES.sub(b"", line)) if has_quote else []
 
 
 def _cut(data: bytes, start: int, end: int, terminator: bytes) -> int:

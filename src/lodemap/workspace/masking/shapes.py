@@ -5,7 +5,7 @@ import re
 from collections.abc import Callable, Iterator
 
 from lodemap.workspace.masking.literals import Source, Span
-from lodemap.workspace.masking.names import tells_about_a_secret
+from lodemap.workspace.masking.names import Hint, hint_of, tells_about_a_secret
 from lodemap.workspace.masking.randomness import randomness
 from lodemap.workspace.masking.scanning import Scanner
 from lodemap.workspace.masking.values import GENERATED_LENGTH, generated_parts, is_placeholder
@@ -60,6 +60,15 @@ _TABLE_ENTRY = re.compile(
     rb"""(?:[ \t]++#.*)?\r?(?:\n|\Z)"""
 )
 _MANIFEST_REACH = 2000
+_VALUE_THEN_NAME = re.compile(
+    rb"""[ \t]++(?P<quote>["']?)(?P<value>\S{8,4096}?)(?P=quote)(?:[ \t]++#.{0,200})?[ \t\r]*+\n"""
+    rb"""[ \t]++name:[ \t]++["']?(?P<name>[\w.-]{1,160})"""
+)
+_PIPED = re.compile(
+    rb"""\b(?:echo(?: -n)?|printf(?: ["']?%s["']?)?) ++(?P<quote>["']?)(?P<value>\S+?)(?P=quote)"""
+    rb"""[ \\\r\n]*+\|(?:[^|\n]|(?<=\\)\n|(?<=\\\r)\n)*+\Z"""
+)
+_PIPE_REACH = 500
 
 
 def secrets_by_shape(source: Source) -> Iterator[Span]:
@@ -149,6 +158,19 @@ def _manifest_data(source: Source, start: int, end: int) -> Iterator[Span]:
         yield from _table(source, start, end)
 
 
+def _value_above_name(source: Source, _start: int, end: int) -> Iterator[Span]:
+    """An item of a YAML list, such as a container's `env`, whose `value` comes before its `name`."""
+    if (item := _VALUE_THEN_NAME.match(source.data, end)) and (hint := hint_of(item["name"])):
+        shortest = 8 if hint is Hint.PASSWORD else GENERATED_LENGTH
+        yield from generated_parts(source, *item.span("value"), shortest)
+
+
+def _piped_password(source: Source, start: int, _end: int) -> Iterator[Span]:
+    """What is echoed into a command that reads its password from standard input."""
+    if piped := _PIPED.search(source.data, max(0, start - _PIPE_REACH), start):
+        yield from generated_parts(source, *piped.span("value"))
+
+
 _READERS: dict[str, Callable[[Source, int, int], Iterator[Span]]] = {
     rf"\b(?:{'|'.join(_TOKENS)})": _token,
     rf"(?:{_WEBHOOKS})[\w/:-]{{24,}}": _webhook,
@@ -158,5 +180,7 @@ _READERS: dict[str, Callable[[Source, int, int], Iterator[Span]]] = {
     rf"""{_SECRET_TABLES}["']?(?::| ?(?::|=>?) ?[{{\[])(?m:\r?$)""": _table,
     r"(?m:^(?:data|stringData):\r?$)": _manifest_data,
     r"@(?:tcp\(|unix\(|//)": _driver_address,
+    r"- value:": _value_above_name,
+    r"--(?:password-stdin|with-token)": _piped_password,
 }
 _SCANNER = Scanner(_READERS)

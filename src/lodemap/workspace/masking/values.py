@@ -2,12 +2,14 @@
 
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 
 from lodemap.workspace.masking.literals import Source, Span
 from lodemap.workspace.masking.randomness import randomness
 
 GENERATED_LENGTH = 16
 """From this length on, chance seldom makes a generated value read as words, or words look generated."""
+_JUDGED_BYTES = 256
 _MIN_BITS = 4
 _MIN_BITS_IF_SHORT = 16
 
@@ -52,14 +54,17 @@ def is_word(name: bytes) -> bool:
 
 def generated_parts(source: Source, start: int, end: int, min_length: int = 8) -> Iterator[Span]:
     """The span, if it is a generated value. Code that is interpolated into it is left out."""
-    if end - start < min_length or _NOT_SECRET.match(source.data[start : min(end, start + 256)]):
-        return
-    if not _is_generated(source.data[start:end]):
+    if end - start < min_length or not _looks_secret(source.data[start : min(end, start + _JUDGED_BYTES)]):
         return
     for part in _outside_interpolations(source.data, start, end):
         is_secret = part == (start, end) or _is_generated_part(source.data[part[0] : part[1]])
         if is_secret and source.is_value(*part):
             yield part
+
+
+@lru_cache(maxsize=1024)
+def _looks_secret(value: bytes) -> bool:
+    return not _NOT_SECRET.match(value) and _is_generated(value)
 
 
 def _is_generated(value: bytes) -> bool:
