@@ -92,7 +92,7 @@ def test_a_text_that_is_too_long_is_embedded_by_its_start(root, server, caplog, 
         repo.build(semantic=True)
         for question, path in [("postman deliver letter", "mail.py"), ("ballad " * 250, "long.py")]:
             hits, note = nearest(repo, question)
-            assert (hits[0][0], note) == (path, "")
+            assert hits[0][0] == path and note.startswith("long.py: the chunk 'recite' is embedded by its")
     (message,) = caplog.messages
     assert message.startswith("long.py: the chunk 'recite' is embedded by its first 44")
 
@@ -102,7 +102,11 @@ def test_a_refused_text_costs_only_itself_and_the_next_process_tries_it_again(ro
     with Lodemap(write(root, SHOP), embedder=HttpEmbedder("ollama", url=server.url)) as repo:
         repo.build(semantic=True)
         assert nearest(repo, "rate country levies")[0][0][:2] == ("tax.py", 1)
-    (message,) = caplog.messages
+        (message,) = caplog.messages
+        assert repo.search_semantic("rate").note == message
+        (root / "tax.py").rename(root.parent / "tax.py")
+        assert repo.search_semantic("rate").note == ""
+        (root.parent / "tax.py").rename(root / "tax.py")
     assert message.startswith("tax.py: the chunk 'exempt' is left out") and "answered 400" in message
     server.refuse, _ = lambda text: None, sent(server)
     with Lodemap(root, embedder=HttpEmbedder("ollama", url=server.url)) as repo:

@@ -35,6 +35,17 @@ class Backfill:
         """Why the latest try failed, if it did."""
         self._refusals: dict[bytes, str] = {}
         """For the key of each text that the embedder would not take whole, what became of it and why."""
+        self._gaps: dict[int, tuple[str, list[str]]] = {}
+        """For the id of each file with such a text, its path and a sentence about each of them."""
+
+    def refusals(self, view: View) -> list[str]:
+        """A sentence for each chunk in the view that the embedder would not take whole."""
+        return [
+            sentence
+            for number, (path, sentences) in self._gaps.copy().items()
+            if (file := view.file(path)) and file.id == number
+            for sentence in sentences
+        ]
 
     def run(self, job: Oversight) -> None:
         self.trouble = ""
@@ -111,7 +122,11 @@ class Backfill:
     def _report_refusals(self, file: FileInfo, texts: list[str]) -> bool:
         """Name each chunk of the file that was refused, and tell whether there was any."""
         refused = [text for text in texts if key_of(text) in self._refusals] if self._refusals else []
+        sentences = []
         for text in refused:
             title = text.partition("\n")[0][:_TITLE_LENGTH]
-            _log.warning("%s: the chunk %r %s", printable(file.path), title, self._refusals[key_of(text)])
+            sentences.append(f"{printable(file.path)}: the chunk {title!r} {self._refusals[key_of(text)]}")
+            _log.warning("%s", sentences[-1])
+        if refused:
+            self._gaps[file.id] = (file.path, sentences)
         return bool(refused)

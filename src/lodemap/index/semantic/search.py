@@ -42,7 +42,7 @@ class Similarity(NamedTuple):
     scores: Vectors
     """Their cosines with the question."""
     note: str
-    """Empty if all is embedded; else how much is, or what failed."""
+    """Empty if all is embedded; else how much is, what failed, or which text was refused."""
 
 
 class Semantic:
@@ -87,7 +87,8 @@ class Semantic:
 
         def similarity(view: View) -> Similarity:
             chunks, scores = backfill.matrix.nearest(view, question, NEAREST, scope)
-            return Similarity(chunks, scores, _note(*backfill.matrix.coverage(view), backfill.trouble))
+            note = _note(*backfill.matrix.coverage(view), backfill.trouble, backfill.refusals(view))
+            return Similarity(chunks, scores, note)
 
         return similarity
 
@@ -183,9 +184,10 @@ def _raise_any_fault(run: Errand[None]) -> None:
         run.result()
 
 
-def _note(done: int, total: int, trouble: str) -> str:
+def _note(done: int, total: int, trouble: str, refusals: list[str]) -> str:
     if done == total:
-        return ""
+        more = [f"the embedder refused {len(refusals) - 1:,} more"] if refusals[1:] else []
+        return "; ".join(refusals[:1] + more)
     covered = f"Semantic search covers {done * 100 // total}% of the code ({done:,} of {total:,} chunks)"
     if trouble:
         return f"{covered}, because embedding failed: {trouble}"
