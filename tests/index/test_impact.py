@@ -2,7 +2,9 @@ import hashlib
 
 import pytest
 
+from lodemap.index.earlier import EarlierView
 from lodemap.index.graph import wave
+from lodemap.workspace.kinds import Role
 from tests.trees import commit_all, git, write
 
 SHOP = {
@@ -183,3 +185,10 @@ def test_a_diff_of_headings_and_tables_named_like_members(root, shop):
     )
     (root / "GUIDE.md").unlink()
     assert sorted(shop.impact_of_diff().files) == ["GUIDE.md", "README.md", "db/1.sql", "db/2.sql"]
+
+
+def test_earlier_versions_have_their_declared_roles(root, repo):
+    write(root, {".gitattributes": "**/api.py linguist-generated\n", "api.py": "x = 2\n"})
+    versions = dict.fromkeys(["api.py", "deleted/api.py", "deleted/own.py"], b"x = 1\n")
+    restored = repo._read(lambda view: EarlierView(view, versions).restored)
+    assert [restored[path].role for path in versions] == [Role.GENERATED, Role.GENERATED, Role.SOURCE]

@@ -3,7 +3,9 @@
 from collections.abc import Mapping
 
 from lodemap.index.blobs import unpack
+from lodemap.index.store import Store
 from lodemap.index.stored import Analysis, FileInfo
+from lodemap.index.update import Updater
 from lodemap.index.view import View
 from lodemap.index.workers import Job, Worker
 from lodemap.parsers.registry import has_parser, language_of
@@ -19,9 +21,13 @@ class EarlierView(View):
         self._now = now
         self._blobs: dict[int, dict[str, bytes]] = {}
         self.restored: dict[str, FileInfo] = {}
+        store = Store(now.db)
+        survey = Updater(now.root).survey(store)
         for path, language, analysis, text in _analysed(now, versions):
             number = -1 - len(self._blobs)  # No stored file has a negative id.
-            role = role_of(path, is_code=has_parser(language), says_generated=analysis.says_generated)
+            declared = entry.rules if (entry := store.entry(path)) else survey.declared(path)
+            is_code = has_parser(language)
+            role = role_of(path, is_code=is_code, says_generated=analysis.says_generated, declared=declared)
             self.restored[path] = FileInfo(number, path, language, role, len(versions[path]), 0, b"")
             self._blobs[number] = {"outline": analysis.outline, "links": analysis.links, "text": text}
         self._gone = [path for path in self.restored if not now.has(path)]

@@ -46,14 +46,6 @@ def list_tracked(folder: Path) -> list[str]:
     return _ask(folder, "ls-files", "-z")
 
 
-def tracked_files(folder: Path) -> list[str]:
-    """None where git cannot say, as in a plain folder. So this answer must never be stored."""
-    try:
-        return list_tracked(folder)
-    except GitError:
-        return []
-
-
 class GitConfig(NamedTuple):
     excludes_file: Path
     ignore_case: bool = False

@@ -79,6 +79,10 @@ class Survey:
                 self._listings[folder] = stamp, {}, f"unreadable: {error.strerror}"
         return self._listings[folder]
 
+    def declared(self, path: str) -> bytes:
+        """What the attributes files declare a file to be, whether or not it exists."""
+        return self._policy().declared(self._rules_in(parent_of(path)), path)
+
     def _rules_in(self, folder: str) -> Rules:
         missing = [folder]
         while missing[-1] and missing[-1] not in self._rules:
