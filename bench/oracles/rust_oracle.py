@@ -11,10 +11,11 @@ import json
 import re
 import subprocess
 import tempfile
-import tomllib
 from collections import defaultdict
 from pathlib import Path
 from urllib.parse import unquote, urlparse
+
+from lodemap.workspace import toml
 
 _CALLED = re.compile(r"\b\w+(?=\s*(?:::<.*>)?[({]|!|::<)")
 _FUNCTION = re.compile(r"\bfn\s+$")
@@ -22,13 +23,13 @@ _FUNCTION = re.compile(r"\bfn\s+$")
 
 def project(root, library, registry):
     """The crate with all of its features, its integration tests, and the dependencies in `registry`."""
-    manifest = tomllib.loads((root / "Cargo.toml").read_text())
+    manifest = toml.loads((root / "Cargo.toml").read_text())
     tables = [manifest, *manifest.get("target", {}).values()]
     names = sorted({name for table in tables for name in table.get("dependencies", {})})
     crates, dependencies = [], []
 
     def add(folder, file, member):
-        features = tomllib.loads((folder / "Cargo.toml").read_text()).get("features", {})
+        features = toml.loads((folder / "Cargo.toml").read_text()).get("features", {})
         flags = [f'feature="{name}"' for name in (*features, *names)] + ["test"] * member
         edition = manifest["package"].get("edition", "2015") if member else "2018"
         crate = {"root_module": str(file), "edition": edition, "cfg": flags, "is_workspace_member": member}

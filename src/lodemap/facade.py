@@ -282,10 +282,10 @@ class Lodemap:
 
     def imports(self, path: PathLike, *, limit: int = 0) -> Results[Import]:
         """What a file imports, and the files that each import names."""
-        from lodemap.index.graph.imports import imports
+        from lodemap.index.graph.imports import explained_imports
         from lodemap.index.targets import find_file
 
-        return _cut(self._read(lambda view: imports(view, find_file(view, path))), limit)
+        return _cut(self._read(lambda view: explained_imports(view, find_file(view, path))), limit)
 
     def dependencies(
         self, path: PathLike, *, reverse: bool = False, depth: int = 1, limit: int = 0

@@ -65,21 +65,23 @@ class GrepHit:
 
 @dataclass(frozen=True, slots=True)
 class Snippet:
-    """A run of lines of one file."""
+    """A run of lines of one file. `note` names the file's encoding if that is a guess."""
 
     path: str
     start_line: int
     end_line: int
     content: str
+    note: str = ""
 
 
 @dataclass(frozen=True, slots=True)
 class Import:
-    """An import as written, and the files that it names: none for an outside module."""
+    """An import as written, and the files that it names. If there are none, `note` says why."""
 
     module: str
     line: int
     paths: tuple[str, ...]
+    note: Literal["", "outside", "unused", "no indexed file"] = ""
 
 
 @dataclass(frozen=True, slots=True)

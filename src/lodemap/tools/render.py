@@ -131,7 +131,7 @@ def numbered(snippet: Snippet, style: Style = PLAIN) -> list[str]:
 def imports(found: Iterable[Import], style: Style = PLAIN) -> list[str]:
     return [
         f"{style.faint(str(one.line))} {style.name(_brief(one.module))} -> "
-        + (", ".join(paths(one.paths, style)) or style.faint("(outside)"))
+        + (", ".join(paths(one.paths, style)) or style.faint(f"({one.note})"))
         for one in found
     ]
 

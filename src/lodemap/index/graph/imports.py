@@ -1,7 +1,9 @@
 """Which files a file imports, and which import it."""
 
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 
+from lodemap.index.graph.manifests import manifest_note
 from lodemap.index.graph.meanings import Namespace, SymbolId
 from lodemap.index.graph.resolver import resolver_of, rules_of
 from lodemap.index.view import View
@@ -9,7 +11,12 @@ from lodemap.parsers.language import Language
 from lodemap.parsers.modules import Module, ModuleRules, import_words
 from lodemap.parsers.registry import declarations, has_parser
 from lodemap.parsers.uses import ImportFact, import_key
-from lodemap.records import Import
+from lodemap.records import Import, Results
+from lodemap.workspace.kinds import why_leave_out_file
+from lodemap.workspace.places import name_of
+
+_PATH_STARTS = (".", "/", "@/", "~/", "~~/", "$lib/")
+"""No outside package has a name that starts like this."""
 
 
 def imports(view: View, path: str) -> list[Import]:
@@ -22,6 +29,21 @@ def imports(view: View, path: str) -> list[Import]:
         if (files := _files(view, path, fact)) or not _declares_package(view, path, fact):
             found.setdefault((fact.module, fact.line), {}).update(dict.fromkeys(files))
     return [Import(module, line, tuple(paths)) for (module, line), paths in found.items()]
+
+
+def explained_imports(view: View, path: str) -> Results[Import]:
+    """`imports`, with the reason for each that names no file."""
+    found = [each if each.paths else _explained(view, path, each) for each in imports(view, path)]
+    return Results(found, note="" if all(each.paths for each in found) else manifest_note(view, path))
+
+
+def _explained(view: View, path: str, unlinked: Import) -> Import:
+    module, language = unlinked.module, _language(view, path)
+    is_asset = "/" in module and why_leave_out_file(name_of(module))
+    if is_asset or module.startswith(_PATH_STARTS):
+        return replace(unlinked, note="no indexed file")
+    is_ours = language and language.global_names and _declarers(view, module)
+    return replace(unlinked, note="unused" if is_ours else "outside")
 
 
 def dependencies(view: View, path: str, *, reverse: bool = False, depth: int = 1) -> list[str]:
