@@ -3,6 +3,7 @@ import os
 import pytest
 
 from lodemap import NotFoundError
+from lodemap.tools.toolbox import Toolbox
 from tests.trees import indexed, names, skipped, write
 
 SOURCE = "# {0}\n\x0c\ndef measure():\n    return '{0}'\n"
@@ -41,7 +42,22 @@ def test_a_guessed_encoding_is_named_wherever_its_text_is_shown(root, repo, data
     assert repo.show("a.py").content == data.decode(reason[28:]).rstrip()
     assert repo.grep("price").note == f"a.py is {reason}"
     assert f"Note: a.py is {reason}\n" in repo.build_context("the price").text
-    assert repo.grep("größe").note == ""
+    assert repo.grep("größe").note == repo.show("b.py").note == ""
+    write(root, {"a.py": data + b"def cost(): return price\ncost()\n"})
+    note = f"a.py is {skipped(repo)['a.py']}"
+    assert repo.show("cost").note == note
+    for found in (repo.outline("a.py"), repo.search_symbols("cost"), repo.callers("cost")):
+        assert found.note == note
+    for tool, arguments in [("read", "target"), ("outline", "path")]:
+        assert Toolbox(repo).call(tool, {arguments: "a.py"}).text.endswith(note)
+
+
+def test_a_long_list_of_names_is_not_minified(root, repo):
+    words = [f"ItemsCreate{n}" for n in range(400)]
+    exports = f"export type {{ {', '.join(words)} }} from './types';\n"
+    union = f"export type Icon = {' | '.join(map(repr, words))};\n"
+    write(root, {"index.ts": exports, "icons.ts": union, "bundle.js": f"export{{{','.join(words)}}}"})
+    assert skipped(repo) == {"bundle.js": "minified"}
 
 
 @pytest.mark.parametrize("words", ["£5", "€5", "Größe", "© 2020 Acme", "café"])

@@ -54,6 +54,8 @@ def show(ctx: Context, target: Target, as_json: Json = False) -> None:
         style = output.style()
         heading = render.lines_of(snippet.path, snippet.start_line, snippet.end_line, style)
         output.print_lines([heading, *render.numbered(snippet, style)])
+        if snippet.note:
+            output.note(snippet.note)
 
 
 def map(

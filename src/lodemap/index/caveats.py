@@ -27,7 +27,16 @@ def file_caveat(view: View, path: str) -> str:
 def caveats_of(view: View, shown: Iterable[str] = ()) -> list[str]:
     """The notes for any answer, then those for the files whose text it shows."""
     git = Store(view.db).entry(GIT_ENTRY)
+    return [*settings_notes(view.root), *([git.reason] if git else []), *_file_caveats(view, shown)]
+
+
+def encoding_note(view: View, shown: Iterable[str]) -> str:
+    """The note for a list that quotes lines of these files; empty unless an encoding is a guess."""
+    return "; ".join(_file_caveats(view, shown))
+
+
+def _file_caveats(view: View, shown: Iterable[str]) -> list[str]:
     files = list(filter(None, (file_caveat(view, path) for path in dict.fromkeys(shown))))
     if len(files) > _NAMED_FILES:
         files[_NAMED_FILES:] = [f"status names the encodings of {len(files) - _NAMED_FILES:,} more"]
-    return [*settings_notes(view.root), *([git.reason] if git else []), *files]
+    return files

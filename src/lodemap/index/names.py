@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from lodemap.errors import UsageError
+from lodemap.index.caveats import encoding_note
 from lodemap.index.name_keys import key_of, spelling_of
 from lodemap.index.store import ORDINAL_BITS
 from lodemap.index.targets import lies_within, split_qualified
@@ -66,6 +67,7 @@ def search_names(
     if not search.found:
         for key, likeness in _near_keys(view, key_of(name)):
             search.add(_Tier(0.4 * likeness, "key = :key"), key)
+    search.found.note = encoding_note(view, (symbol.path for symbol in search.found))
     if kind and not search.found:
         kinds = sorted(name for (name,) in view.db.execute("SELECT DISTINCT kind FROM names"))
         if kind.lower() not in kinds:

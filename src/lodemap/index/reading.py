@@ -2,15 +2,17 @@
 
 import os
 
+from lodemap.index.caveats import file_caveat
 from lodemap.index.targets import find_file, find_target, not_indexed
 from lodemap.index.view import View
 from lodemap.records import FileOutline, Results, Snippet, Symbol
 from lodemap.workspace.places import relative_path
 
 
-def outline(view: View, typed: str | os.PathLike[str]) -> list[Symbol]:
+def outline(view: View, typed: str | os.PathLike[str]) -> Results[Symbol]:
     path = find_file(view, typed)
-    return [view.symbol(path, ordinal) for ordinal in range(len(view.definitions(path)))]
+    symbols = [view.symbol(path, ordinal) for ordinal in range(len(view.definitions(path)))]
+    return Results(symbols, note=file_caveat(view, path) if symbols else "")
 
 
 def tree(view: View, typed: str | os.PathLike[str], limit: int, *, nested: bool) -> Results[FileOutline]:
@@ -35,4 +37,4 @@ def _symbols(view: View, path: str, nested: bool) -> tuple[Symbol, ...]:
 
 def show(view: View, typed: str) -> Snippet:
     path, _, first, last = find_target(view, typed)
-    return Snippet(path, first, last, "\n".join(view.lines(path)[first - 1 : last]))
+    return Snippet(path, first, last, "\n".join(view.lines(path)[first - 1 : last]), file_caveat(view, path))

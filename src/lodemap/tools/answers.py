@@ -123,8 +123,9 @@ def outline(repo: Lodemap, share: Share, *, path: str = ".", offset: int = 0) ->
     Far cheaper than reading the file."""
     if os.path.isdir(repo.root / path):
         return _folder_page(repo, path, offset, share)
-    rows = render.outline(repo.outline(path))
-    return page(rows[offset:], offset, len(rows), share, empty="The file defines no symbol. Try read.")
+    found = repo.outline(path)
+    rows, empty = render.outline(found), "The file defines no symbol. Try read."
+    return page(rows[offset:], offset, len(rows), share, empty=empty, note=found.note)
 
 
 def read(
@@ -141,6 +142,8 @@ def read(
     if last < snippet.end_line:
         unread = render.lines_of(snippet.path, last + 1, snippet.end_line)
         rest = [f"[{snippet.end_line - last:,} more lines: read {unread}]"]
+    if snippet.note:
+        rest.append(snippet.note)
     return "\n".join([render.lines_of(snippet.path, snippet.start_line, last), *shown, *rest])
 
 

@@ -2,18 +2,19 @@
 
 from collections.abc import Iterable
 
+from lodemap.index.caveats import encoding_note
 from lodemap.index.graph.imports import importers, imports
 from lodemap.index.graph.links import Link, derived, incoming, outgoing
 from lodemap.index.graph.resolver import resolver_of
 from lodemap.index.targets import Target
 from lodemap.index.view import View
-from lodemap.records import Reference
+from lodemap.records import Reference, Results
 from lodemap.workspace.kinds import Role
 
 MAX_TEXT = 200
 
 
-def references(view: View, target: Target) -> list[Reference]:
+def references(view: View, target: Target) -> Results[Reference]:
     """Every use, subtype and override. For a file: its imports, and other files' uses of what it defines."""
     if target.ordinal is not None:
         links = _into_symbol(view, target, target.ordinal)
@@ -24,10 +25,11 @@ def references(view: View, target: Target) -> list[Reference]:
         for each in imports(view, path)
         if target.path in each.paths
     ]
-    return imported + _records(view, (link for link in _into_lines(view, target) if link.kind != "import"))
+    uses = _records(view, (link for link in _into_lines(view, target) if link.kind != "import"))
+    return _noted(view, imported + uses)
 
 
-def callers(view: View, target: Target) -> list[Reference]:
+def callers(view: View, target: Target) -> Results[Reference]:
     """The calls of a symbol; for a file, other files' calls into it."""
     if target.ordinal is None:
         links = _into_lines(view, target)
@@ -36,7 +38,7 @@ def callers(view: View, target: Target) -> list[Reference]:
     return _records(view, (link for link in links if link.kind == "call"))
 
 
-def callees(view: View, target: Target) -> list[Reference]:
+def callees(view: View, target: Target) -> Results[Reference]:
     """The calls in a symbol or in some lines, of what the tree defines."""
     links = outgoing(view, target.path, target.start_line, target.end_line, guesses=True)
     return _records(view, (link for link in links if link.kind == "call"), name_targets=True)
@@ -68,7 +70,7 @@ def _into_lines(view: View, target: Target) -> list[Link]:
     ]
 
 
-def _records(view: View, links: Iterable[Link], *, name_targets: bool = False) -> list[Reference]:
+def _records(view: View, links: Iterable[Link], *, name_targets: bool = False) -> Results[Reference]:
     """Resolved before guessed, source before tests, and one record for each line and target."""
 
     def order(link: Link) -> tuple[object, ...]:
@@ -89,7 +91,11 @@ def _records(view: View, links: Iterable[Link], *, name_targets: bool = False) -
             f"{link.target.path}:{called}",
         )
         found.setdefault((link.path, link.line, record.target), record)
-    return list(found.values())
+    return _noted(view, list(found.values()))
+
+
+def _noted(view: View, found: list[Reference]) -> Results[Reference]:
+    return Results(found, note=encoding_note(view, (each.path for each in found)))
 
 
 def _text(view: View, path: str, line: int) -> str:
