@@ -166,3 +166,10 @@ def test_no_output_or_cache_file_holds_a_secret_or_an_escape(root, repo, private
     repo.close()
     stored = b"".join(file.read_bytes() for file in private_home.rglob("*") if file.is_file())
     assert RANDOM[:36].encode() not in stored
+
+
+@pytest.mark.parametrize("between", ["", "  \n", "  # rotated yearly\n"])
+@pytest.mark.parametrize("fields", [("value: {}", "name: API_TOKEN"), ("name: API_TOKEN", "value: {}")])
+def test_a_name_and_its_value_may_stand_apart_in_either_order(fields, between):
+    template = f"- {fields[0]}\n{between}  {fields[1]}\n"
+    assert mask(template.format("h7Gk2Pq9ZxW4mB8vRt3Y"), "yaml") == template.format("***")

@@ -51,6 +51,7 @@ _VALUE_FIELD_AHEAD = re.compile(
     rb"""(?:["']?,|</\w+>|["'][^<>\n]{0,80}>)?[ \t]*["<]?%b(?="?[ \t]*[:=>])""" % _VALUE_FIELD.encode()
 )
 _OTHER_FIELD_AHEAD = re.compile(rb"""[ \t"]*%b"?[ \t]*[:=]""" % _OTHER_FIELD.encode())
+_GAP_BEFORE_VALUE = re.compile(rb"(?:[ \t]*+(?:#.{0,200})?\r?\n){1,3}(?=[ \t]++value:)")
 _LABELLED_LINE = re.compile(rb"""[ \t]*+(["'])[^"'\n]{0,80}\1(?::| ?=>)""")
 _OPEN_ENDED = re.compile(rb"""(?:[=(\[{,:\\+|?>.]|\bor|"{3}|\|-|>-)\Z""")
 _CONTINUATION = re.compile(rb"""[ \t]*+(?:(?P<operator>[+|?:.]+ ?|or )|- |return |\w)?(?=["'`])""")
@@ -81,6 +82,7 @@ def _worth_a_look(is_code: bool) -> Any:
         "&quot;",
     )
     below = (
+        r"(?:[ \t]*(?:#[^\n]*)?\r?\n)+[ \t]+value:",
         rf"""["<]?{_VALUE_FIELD}"?[ \t]*[:=>]""",
         rf"(?:[-+|?:.]+ ?|or |return |\w)?{string}",
         rf"""["'][\w.-]*["'],\s*(?:default=)?{string}""",
@@ -180,6 +182,8 @@ def _on_later_lines(source: Source, position: int, after_secret: bool) -> Iterat
         if data[line_end : line_end + 1] != b"\n":
             return
         rest, position = data[position:line_end].rstrip(), line_end + 1
+        if gap := _GAP_BEFORE_VALUE.match(data, position):
+            position = gap.end()
         continuation = _CONTINUATION.match(data, position)
         in_block = in_block or (not after_secret and not skipped and bool(_OPENS_BLOCK.match(rest)))
         if not after_secret and _VALUE_FIELD_AHEAD.match(data, position):

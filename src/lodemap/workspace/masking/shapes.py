@@ -62,7 +62,7 @@ _TABLE_ENTRY = re.compile(
 _MANIFEST_REACH = 2000
 _VALUE_THEN_NAME = re.compile(
     rb"""[ \t]++(?P<quote>["']?)(?P<value>\S{8,4096}?)(?P=quote)(?:[ \t]++#.{0,200})?[ \t\r]*+\n"""
-    rb"""[ \t]++name:[ \t]++["']?(?P<name>[\w.-]{1,160})"""
+    rb"""(?:[ \t]*+(?:#.{0,200})?\r?\n){0,3}[ \t]++name:[ \t]++["']?(?P<name>[\w.-]{1,160})"""
 )
 _PIPED = re.compile(
     rb"""\b(?:echo(?: -n)?|printf(?: ["']?%s["']?)?) ++(?P<quote>["']?)(?P<value>\S+?)(?P=quote)"""
