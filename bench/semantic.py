@@ -16,8 +16,8 @@ import time
 from pathlib import Path
 
 from lodemap import Lodemap
-from lodemap.index.housekeeping import clean
 from lodemap.index.semantic import LocalEmbedder
+from lodemap.index.storage.cleanup import clean
 
 QUESTIONS = [
     "where are expired sessions removed",

@@ -16,7 +16,7 @@ def workers_of(pid):
     workers = []
     for child in psutil.Process(pid).children():
         with contextlib.suppress(psutil.NoSuchProcess):
-            workers += [child] * ("lodemap.index.worker" in child.cmdline())
+            workers += [child] * ("lodemap.index.analysis.worker" in child.cmdline())
     return workers
 
 

@@ -3,7 +3,7 @@
 from bench.ranking import fit, tasks
 from bench.ranking.examples import examples
 from bench.ranking.softmax import fit_without_each_repo
-from lodemap.context_builder.weights import WEIGHTS
+from lodemap.context_builder.ranking.weights import WEIGHTS
 
 KINDS = {
     "nothing": [],

@@ -7,21 +7,25 @@ from bench.ranking import fit, tasks
 from bench.ranking.examples import examples
 from bench.ranking.softmax import fit_without_each_repo
 from lodemap.context_builder.build import build_context
-from lodemap.context_builder.request import Request
-from lodemap.context_builder.weights import WEIGHTS
-from lodemap.workspace.scope import Scope
+from lodemap.context_builder.query.request import Request
+from lodemap.context_builder.ranking.weights import WEIGHTS
+from lodemap.workspace.path_filter import Scope
 
 
-def pack_of(view, task, similarity=None, weights=WEIGHTS, *, max_tokens, max_bytes=None):
-    request = Request(task.query, max_tokens, max_bytes, None, None, (), (), False, Scope(view.root), None)
-    return build_context(view, request, similarity, weights)
+def pack_of(snapshot, task, similarity=None, weights=WEIGHTS, *, max_tokens, max_bytes=None):
+    request = Request(
+        task.query, max_tokens, max_bytes, None, None, (), (), False, Scope(snapshot.root), None
+    )
+    return build_context(snapshot, request, similarity, weights)
 
 
-def judge(view, task, similarity, weights):
+def judge(snapshot, task, similarity, weights):
     started = process_time()
-    large = pack_of(view, task, similarity, weights, max_tokens=32768, max_bytes=32768)
+    large = pack_of(snapshot, task, similarity, weights, max_tokens=32768, max_bytes=32768)
     milliseconds = 1000 * (process_time() - started)
-    small = pack_of(view, task, similarity, weights, max_tokens=8192, max_bytes=8192) if task.lines else large
+    small = (
+        pack_of(snapshot, task, similarity, weights, max_tokens=8192, max_bytes=8192) if task.lines else large
+    )
     files = [file.path for file in large.files]
     found = [
         _solves(small, task),
@@ -62,7 +66,7 @@ def main():
     scores = tasks.ask_each(
         asked,
         options.corpora,
-        lambda view, task, similarity: judge(view, task, similarity, weights.get(task.repo, WEIGHTS)),
+        lambda snapshot, task, similarity: judge(snapshot, task, similarity, weights.get(task.repo, WEIGHTS)),
         options.semantic,
     )
     for group in options.groups:

@@ -7,10 +7,10 @@ from pathlib import Path
 import numpy as np
 
 from bench.ranking.tasks import Task, ask_each
+from lodemap.context_builder.query.parse import read_task
 from lodemap.context_builder.ranking import rank
-from lodemap.context_builder.task import read_task
-from lodemap.context_builder.weights import WEIGHTS
-from lodemap.workspace.scope import Scope
+from lodemap.context_builder.ranking.weights import WEIGHTS
+from lodemap.workspace.path_filter import Scope
 
 _GUTTER_BYTES, _CHUNK_BYTES, _HEADING_BYTES = 4.3, 15, 100
 _ROOMS = (0.965 * 8192, 0.965 * 32768)
@@ -36,7 +36,7 @@ class Example:
         return self.values @ (report + np.float32(self.brevity) * (question - report))
 
     def judge(self, weights):
-        """`tasks.COLUMNS`, with packing simulated: chunks by odds per byte until the room is full."""
+        """`tasks.COLUMNS`, with packing simulated: chunks by probability per byte until the room is full."""
         scores = self.scores(weights)
         by_file = np.argsort(-np.bincount(self.file, np.exp(scores - scores.max())))
         files = [self.paths[file] for file in by_file[:5]]
@@ -62,12 +62,12 @@ def examples(tasks, corpora, cache: Path | None):
     return found
 
 
-def _example(view, task, similarity):
-    if not (ranking := rank(view, read_task(task.query), Scope(view.root), (), similarity, WEIGHTS)):
+def _example(snapshot, task, similarity):
+    if not (ranking := rank(snapshot, read_task(task.query), Scope(snapshot.root), (), similarity, WEIGHTS)):
         return None
     rows = ranking.rows
     if task.lines:
-        gold = {_row_of_line(view, rows, *line) for line in task.lines}
+        gold = {_row_of_line(snapshot, rows, *line) for line in task.lines}
     else:
         gold = {row for path in task.files for row in range(len(rows))[rows.rows_of(path)]}
     return Example(
@@ -84,9 +84,9 @@ def _example(view, task, similarity):
     )
 
 
-def _row_of_line(view, rows, path, line):
+def _row_of_line(snapshot, rows, path, line):
     """A line between chunks goes with the one above."""
-    if not (file := view.file(path)):
+    if not (file := snapshot.file(path)):
         return len(rows)
     chunks = rows.corpus.chunks_of(file.id)
     starts = rows.corpus.column("start_line")[chunks.start : chunks.stop]

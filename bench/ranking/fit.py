@@ -10,7 +10,7 @@ from pathlib import Path
 from bench.ranking import tasks
 from bench.ranking.examples import examples
 from bench.ranking.softmax import fit, fit_without_each_repo
-from lodemap.context_builder import weights as shipped
+from lodemap.context_builder.ranking import weights as shipped
 
 SET_BY_HAND = ["role", "remote", "focus", "kin", "named", "meaning", "file_meaning"]
 FITTED = [name for name in shipped.WEIGHTS if name not in SET_BY_HAND]

@@ -12,7 +12,7 @@ _COUPLING = 6.0
 """Holds a signal's weight for questions near its weight for reports."""
 _DAMPING = 1 / 3
 """A task counts for less by this power of its repo's tasks, so that no one repo decides."""
-_NEGLIGIBLE_ODDS = 2e-4
+_NEGLIGIBLE_PROBABILITY = 2e-4
 
 
 def fit(examples, start, free):
@@ -56,11 +56,11 @@ class _Case:
     def derivatives(self, weights):
         """Some chunk of a right file should be likely and, for an issue, every edited chunk."""
         scores = self.offset + self.values @ (self.blend @ weights.reshape(2, -1)).astype(np.float32)
-        odds = np.exp(scores - scores.max()) + 1e-30
-        odds /= odds.sum()
-        expected, likely = odds @ self.values, odds > _NEGLIGIBLE_ODDS
-        spread, of_file = self.values[likely] - expected, odds[self.in_gold_file]
-        curvature = (spread.T * odds[likely]) @ spread
+        probability = np.exp(scores - scores.max()) + 1e-30
+        probability /= probability.sum()
+        expected, likely = probability @ self.values, probability > _NEGLIGIBLE_PROBABILITY
+        spread, of_file = self.values[likely] - expected, probability[self.in_gold_file]
+        curvature = (spread.T * probability[likely]) @ spread
         loss, slope = (
             -np.log(of_file.sum()),
             expected - of_file @ self.values[self.in_gold_file] / of_file.sum(),
@@ -68,7 +68,7 @@ class _Case:
         if not self.task.lines:
             return loss, slope, curvature
         return (
-            _FILE_SHARE * loss - np.log(odds[self.gold]).mean(),
+            _FILE_SHARE * loss - np.log(probability[self.gold]).mean(),
             _FILE_SHARE * slope + expected - self.values[self.gold].mean(axis=0),
             (1 + _FILE_SHARE) * curvature,
         )

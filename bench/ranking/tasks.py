@@ -14,7 +14,7 @@ from pathlib import Path
 from statistics import mean
 
 from lodemap import Lodemap
-from lodemap.workspace.scope import Scope
+from lodemap.workspace.path_filter import Scope
 
 COLUMNS = ("solved 8K", "solved 32K", "file@1", "file@5")
 
@@ -61,7 +61,7 @@ def _read(path, group):
 
 
 def ask_each(tasks, corpora, question, semantic=False):
-    """`question(view, task, similarity)` for each task, opening each corpus once."""
+    """`question(snapshot, task, similarity)` for each task, opening each corpus once."""
     answers = {}
     for corpus in sorted({task.corpus for task in tasks}):
         with Lodemap(corpora / corpus) as repo, repo.watch():
@@ -71,7 +71,7 @@ def ask_each(tasks, corpora, question, semantic=False):
                     task.query,
                     Scope(repo.root),
                     semantic,
-                    lambda view, near, task=task: question(view, task, near),
+                    lambda snapshot, near, task=task: question(snapshot, task, near),
                 )
     return answers
 

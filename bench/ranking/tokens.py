@@ -28,7 +28,7 @@ def main():
     options = tasks.parser(__doc__).parse_args()
     asked = [task for task in tasks.load(options.data) if task.group != "titles"]
     packs = tasks.ask_each(
-        asked, options.corpora, lambda view, task, _: pack_of(view, task, max_tokens=BUDGET)
+        asked, options.corpora, lambda snapshot, task, _: pack_of(snapshot, task, max_tokens=BUDGET)
     )
     counts = real_counts([pack.text for pack in packs.values()])
     ratios = [real / pack.tokens for real, pack in zip(counts, packs.values(), strict=True)]

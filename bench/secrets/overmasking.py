@@ -18,9 +18,9 @@ from pathlib import Path
 
 import tree_sitter
 
-from lodemap.index.analysis import analyse
+from lodemap.index.analysis.file import analyse
 from lodemap.parsers.registry import declarations, has_parser, language_of
-from lodemap.workspace.kinds import why_leave_out_file
+from lodemap.workspace.file_roles import why_leave_out_file
 from lodemap.workspace.masking import secret_spans
 
 MAX_BYTES = 1 << 20

@@ -47,7 +47,8 @@ def measure(tree, cache, reports):
     language, functions = harness.sample_functions(tree, cache, 100)
     with Lodemap(tree) as repo:
         source = (
-            sum((tree / path).stat().st_size for path in repo._read(lambda view: list(view.files()))) / 1e6
+            sum((tree / path).stat().st_size for path in repo._read(lambda snapshot: list(snapshot.files())))
+            / 1e6
         )
     one_shot = median(program.time("symbols", function.name) for function in functions[:7])
     with closing(Server(program, "serve", "--patience", "600")) as server:

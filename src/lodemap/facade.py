@@ -12,9 +12,9 @@ from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from typing import TYPE_CHECKING, Literal, Self
 
 from lodemap.errors import LodemapError, UsageError
-from lodemap.index.current import Index
-from lodemap.index.oversight import Oversight, Signal, cancel_on, current_signals
-from lodemap.index.view import View
+from lodemap.index.base.progress import JobControl, Signal, cancel_on, current_signals
+from lodemap.index.storage.snapshot import Snapshot
+from lodemap.index.sync.index import Index
 from lodemap.records import (
     BuildReport,
     FileGraph,
@@ -32,12 +32,12 @@ from lodemap.records import (
     Status,
     Symbol,
 )
-from lodemap.workspace.places import find_root, relative_path
-from lodemap.workspace.scope import Scope
+from lodemap.workspace.path_filter import Scope
+from lodemap.workspace.paths import find_root, relative_path
 
 if TYPE_CHECKING:
-    from lodemap.index.live import Live
     from lodemap.index.semantic import EmbedderLike, Semantic, Similarity
+    from lodemap.index.sync.live import Live
 
 PathLike = str | os.PathLike[str]
 Several = PathLike | Iterable[PathLike]
@@ -100,7 +100,7 @@ class Lodemap:
         report = self._build(None, progress, cancel)
         if semantic:
             signals = (self._closed, cancel, *current_signals())
-            self._semantic().embed_all(Oversight(progress or self._on_progress, *signals))
+            self._semantic().embed_all(JobControl(progress or self._on_progress, *signals))
         return dataclasses.replace(report, seconds=_since(started))
 
     def update(self, paths: Several) -> BuildReport:
@@ -110,7 +110,7 @@ class Lodemap:
     @contextlib.contextmanager
     def watch(self, on_update: Callable[[BuildReport], None] | None = None) -> Iterator[Self]:
         """Keep the index live in the background. `on_update` hears of the first build, and of each change."""
-        from lodemap.index.live import Live
+        from lodemap.index.sync.live import Live
 
         with self._lock:
             self._check_open()
@@ -136,11 +136,13 @@ class Lodemap:
         return self.progress is None and (self._live is None or self._live.settled.is_set())
 
     def status(self) -> Status:
-        def status(view: View) -> Status:
+        def status(snapshot: Snapshot) -> Status:
             watcher = self._index.watcher
             freshness = watcher.mode if watcher else "a sweep before each answer"
-            skipped, folder = tuple(view.skipped()), str(self._index.folder)
-            return Status(str(self.root), *view.totals()[:2], view.languages(), skipped, folder, freshness)
+            skipped, folder = tuple(snapshot.skipped()), str(self._index.folder)
+            return Status(
+                str(self.root), *snapshot.totals()[:2], snapshot.languages(), skipped, folder, freshness
+            )
 
         return self._read(status)
 
@@ -166,7 +168,7 @@ class Lodemap:
         `semantic` is on by default if an embedder was passed.
         """
         from lodemap.context_builder.build import build_context
-        from lodemap.context_builder.request import Request
+        from lodemap.context_builder.query.request import Request
 
         scope = self._scope(paths, exclude, languages)
         request = Request(
@@ -183,7 +185,7 @@ class Lodemap:
         )
         by_meaning = self._embedder is not None if semantic is None else semantic
         return self._rank(
-            task, scope, by_meaning, lambda view, similar: build_context(view, request, similar)
+            task, scope, by_meaning, lambda snapshot, similar: build_context(snapshot, request, similar)
         )
 
     def search(
@@ -201,7 +203,10 @@ class Lodemap:
 
         scope = self._scope(paths, exclude, languages)
         return self._rank(
-            text, scope, semantic, lambda view, similar: search(view, text, scope, _count(limit), similar)
+            text,
+            scope,
+            semantic,
+            lambda snapshot, similar: search(snapshot, text, scope, _count(limit), similar),
         )
 
     def search_semantic(
@@ -229,10 +234,12 @@ class Lodemap:
         languages: str | Iterable[str] = (),
     ) -> Results[Symbol]:
         """Symbols by exact, partial, qualified or misspelt name."""
-        from lodemap.index.names import search_names
+        from lodemap.index.search.symbols import search_names
 
         scope = self._scope(paths, exclude, languages)
-        return self._read(lambda view: search_names(view, query, kind=kind, scope=scope, limit=_count(limit)))
+        return self._read(
+            lambda snapshot: search_names(snapshot, query, kind=kind, scope=scope, limit=_count(limit))
+        )
 
     def grep(
         self,
@@ -247,12 +254,12 @@ class Lodemap:
         languages: str | Iterable[str] = (),
     ) -> Results[GrepHit]:
         """The lines that match an RE2 pattern, each with its enclosing symbol."""
-        from lodemap.index.grep import grep
+        from lodemap.index.search.grep import grep
 
         scope = self._scope(paths, exclude, languages)
         return self._read(
-            lambda view: grep(
-                view,
+            lambda snapshot: grep(
+                snapshot,
                 pattern,
                 literal=literal,
                 ignore_case=ignore_case,
@@ -264,39 +271,41 @@ class Lodemap:
 
     def outline(self, path: PathLike, *, limit: int = 0) -> Results[Symbol]:
         """A file's symbols, in source order."""
-        from lodemap.index.reading import outline
+        from lodemap.index.search.outline import outline
 
-        return _cut(self._read(lambda view: outline(view, path)), limit)
+        return _cut(self._read(lambda snapshot: outline(snapshot, path)), limit)
 
     def tree(self, folder: PathLike = ".", *, nested: bool = False, limit: int = 0) -> Results[FileOutline]:
         """The files below a folder, each with its top-level symbols or, with `nested`, all of them."""
-        from lodemap.index.reading import tree
+        from lodemap.index.search.outline import tree
 
-        return self._read(lambda view: tree(view, folder, _count(limit), nested=nested))
+        return self._read(lambda snapshot: tree(snapshot, folder, _count(limit), nested=nested))
 
     def show(self, target: str) -> Snippet:
         """The source of a name, a qualified name, `path:name`, `path:line`, `path:10-40` or a path."""
-        from lodemap.index.reading import show
+        from lodemap.index.search.outline import show
 
-        return self._read(lambda view: show(view, target))
+        return self._read(lambda snapshot: show(snapshot, target))
 
     def imports(self, path: PathLike, *, limit: int = 0) -> Results[Import]:
         """What a file imports, and the files that each import names."""
         from lodemap.index.graph.imports import explained_imports
-        from lodemap.index.targets import find_file
+        from lodemap.index.search.targets import find_file
 
-        return _cut(self._read(lambda view: explained_imports(view, find_file(view, path))), limit)
+        return _cut(
+            self._read(lambda snapshot: explained_imports(snapshot, find_file(snapshot, path))), limit
+        )
 
     def dependencies(
         self, path: PathLike, *, reverse: bool = False, depth: int = 1, limit: int = 0
     ) -> Results[str]:
         """The files that a file imports or, with `reverse`, that import it; nearest first."""
         from lodemap.index.graph.imports import dependencies
-        from lodemap.index.targets import find_file
+        from lodemap.index.search.targets import find_file
 
         hops = _count(depth, "depth", least=1)
         found = self._read(
-            lambda view: dependencies(view, find_file(view, path), reverse=reverse, depth=hops)
+            lambda snapshot: dependencies(snapshot, find_file(snapshot, path), reverse=reverse, depth=hops)
         )
         return _cut(found, limit)
 
@@ -312,18 +321,20 @@ class Lodemap:
 
     def impact(self, target: str, *, depth: int = 2) -> Impact:
         """What a change to a symbol or a file can reach, and the tests to run."""
-        from lodemap.index.graph.impact import impact
-        from lodemap.index.targets import find_target
+        from lodemap.index.impact.impact import impact
+        from lodemap.index.search.targets import find_target
 
         return self._read(
-            lambda view: impact(view, find_target(view, target), _count(depth, "depth", least=1))
+            lambda snapshot: impact(snapshot, find_target(snapshot, target), _count(depth, "depth", least=1))
         )
 
     def impact_of_diff(self, revision: str = "HEAD", *, depth: int = 2) -> Impact:
         """`impact` of all that differs between a git revision and the disk."""
-        from lodemap.index.graph.impact import impact_of_diff
+        from lodemap.index.impact.impact import impact_of_diff
 
-        return self._read(lambda view: impact_of_diff(view, revision, _count(depth, "depth", least=1)))
+        return self._read(
+            lambda snapshot: impact_of_diff(snapshot, revision, _count(depth, "depth", least=1))
+        )
 
     def map(
         self,
@@ -337,7 +348,7 @@ class Lodemap:
         from lodemap.context_builder.repo_map import repo_map
 
         scope, budget = self._scope(paths, exclude, languages), self._budget(max_tokens)
-        return self._read(lambda view: repo_map(view, budget, self._count_tokens, scope))
+        return self._read(lambda snapshot: repo_map(snapshot, budget, self._count_tokens, scope))
 
     def graph(
         self,
@@ -351,24 +362,25 @@ class Lodemap:
         from lodemap.index.graph.file_graph import file_graph
 
         scope = self._scope(paths, exclude, languages)
-        return self._read(lambda view: file_graph(view, by=by, scope=scope))
+        return self._read(lambda snapshot: file_graph(snapshot, by=by, scope=scope))
 
     def _links(self, kind: str, target: str, limit: int) -> Results[Reference]:
         from lodemap.index.graph import references
-        from lodemap.index.targets import find_target
+        from lodemap.index.search.targets import find_target
 
         return _cut(
-            self._read(lambda view: getattr(references, kind)(view, find_target(view, target))), limit
+            self._read(lambda snapshot: getattr(references, kind)(snapshot, find_target(snapshot, target))),
+            limit,
         )
 
-    def _read[T](self, question: Callable[[View], T]) -> T:
+    def _read[T](self, question: Callable[[Snapshot], T]) -> T:
         with self._overseen() as job:
             return self._index.read(question, job)
 
     @contextlib.contextmanager
     def _overseen(
         self, progress: Callable[[Progress], None] | None = None, cancel: Signal | None = None
-    ) -> Iterator[Oversight]:
+    ) -> Iterator[JobControl]:
         last: Progress | None = None
 
         def report(step: Progress) -> None:
@@ -379,7 +391,7 @@ class Lodemap:
 
         self._check_open()
         try:
-            yield Oversight(report, self._closed, cancel, *current_signals())
+            yield JobControl(report, self._closed, cancel, *current_signals())
         finally:
             if self.progress is last:
                 self.progress = None
@@ -400,20 +412,22 @@ class Lodemap:
             return self._vectors
 
     def _rank[T](
-        self, text: str, scope: Scope, semantic: bool, question: Callable[[View, Similarity | None], T]
+        self, text: str, scope: Scope, semantic: bool, question: Callable[[Snapshot, Similarity | None], T]
     ) -> T:
         if not semantic or not text.strip():
-            return self._read(lambda view: question(view, None))
+            return self._read(lambda snapshot: question(snapshot, None))
         # The text is embedded first, so that a slow embedder does not hold up other threads.
         with self._overseen() as job:
             similar = self._semantic().ask(text, job, scope)
         with self._overseen() as job:  # Asking has swept.
-            return self._index.read(lambda view: question(view, similar(view)), job, (), exclusive=True)
+            return self._index.read(
+                lambda snapshot: question(snapshot, similar(snapshot)), job, (), exclusive=True
+            )
 
     def _scope(self, paths: Several, exclude: Several, languages: str | Iterable[str]) -> Scope:
         meant = []
         if typed := _each(languages):
-            from lodemap.index.language_names import languages_meant
+            from lodemap.index.search.language_names import languages_meant
 
             meant = [name for one in typed for name in languages_meant(one)]
         return Scope(self.root, _each(paths), _each(exclude), meant)

@@ -6,10 +6,10 @@ import re
 import pytest
 
 from lodemap import Lodemap
-from lodemap.context_builder.request import MAX_TASK_LENGTH
-from lodemap.context_builder.tokens import estimate_tokens
+from lodemap.context_builder.packing.tokens import estimate_tokens
+from lodemap.context_builder.query.request import MAX_TASK_LENGTH
 from lodemap.errors import UsageError
-from lodemap.index.terms import Field, term_id
+from lodemap.index.analysis.terms import Field, term_id
 from tests.context_builder.shop import check, headings, many_handlers, paths, plant, shown
 from tests.trees import write
 
@@ -153,7 +153,7 @@ def test_a_budget_that_holds_no_line_is_refused(root):
 def test_terms_too_common_to_read_are_left_out_whatever_the_history(root, repo):
     def holders():
         terms = [term_id(Field.TEXT, term) for term in ("parcel", "rare")]
-        postings, counts = repo._read(lambda view: view.corpus().postings_unless_common(terms, 100))
+        postings, counts = repo._read(lambda snapshot: snapshot.corpus().postings_unless_common(terms, 100))
         return postings.term.tolist(), counts.tolist()
 
     crowd = "".join(f"def f{n}(parcel): ...\n" for n in range(4000))

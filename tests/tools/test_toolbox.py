@@ -8,7 +8,7 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from lodemap import Lodemap
-from lodemap.context_builder.tokens import estimate_tokens
+from lodemap.context_builder.packing.tokens import estimate_tokens
 from lodemap.tools import INSTRUCTIONS, Toolbox, anthropic_tools, openai_tools
 from lodemap.tools.table import tools
 from tests.shop import CALLS, make_shop

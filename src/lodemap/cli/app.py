@@ -13,13 +13,13 @@ from lodemap.errors import LodemapError, UsageError
 
 # Each module holds functions named after its commands.
 COMMANDS = {
-    "find_commands": ("context", "symbols", "search", "grep"),
-    "read_commands": ("outline", "show", "map"),
-    "graph_commands": ("imports", "deps", "refs", "callers", "callees", "impact", "graph"),
-    "index_commands": ("index", "status", "watch"),
-    "grammar_commands": ("grammars",),
-    "serve_commands": ("serve",),
-    "setup_commands": ("install", "doctor", "config", "clean"),
+    "find": ("context", "symbols", "search", "grep"),
+    "read": ("outline", "show", "map"),
+    "graph": ("imports", "deps", "refs", "callers", "callees", "impact", "graph"),
+    "index": ("index", "status", "watch"),
+    "grammars": ("grammars",),
+    "serve": ("serve",),
+    "setup": ("install", "doctor", "config", "clean"),
 }
 _ALL = {name: module for module, names in COMMANDS.items() for name in names}
 
@@ -93,7 +93,7 @@ def _app(only: str | None) -> typer.Typer:
     )
     app.callback()(lodemap)
     for name in [only] if only else _ALL:
-        command = getattr(import_module(f"lodemap.cli.{_ALL[name]}"), name)
+        command = getattr(import_module(f"lodemap.cli.commands.{_ALL[name]}"), name)
         app.command(name, short_help=(command.__doc__ or "").partition("\n")[0])(command)
     return app
 

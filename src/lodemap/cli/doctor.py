@@ -17,12 +17,12 @@ from lodemap.cli.install.clients import LODEMAP, Client, command_of, known_clien
 from lodemap.cli.install.entries import ServerList
 from lodemap.errors import LodemapError
 from lodemap.facade import Lodemap
-from lodemap.index.housekeeping import folder_size
+from lodemap.index.storage.cleanup import folder_size
 from lodemap.parsers import pack
 from lodemap.parsers.extract import extract
 from lodemap.parsers.registry import declarations, has_parser
 from lodemap.workspace.config import load_settings
-from lodemap.workspace.places import cache_folder, private_folder
+from lodemap.workspace.paths import cache_folder, private_folder
 
 HANDSHAKE_SECONDS = 30
 _LOW_DISK_BYTES = 500_000_000

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from lodemap.workspace.config import load_settings
 from lodemap.workspace.masking import MASK, mask
-from lodemap.workspace.places import cache_folder
+from lodemap.workspace.paths import cache_folder
 
 _EMBEDDER_VARIABLES = {
     "embedder": "LODEMAP_EMBEDDER",

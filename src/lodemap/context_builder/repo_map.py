@@ -4,17 +4,17 @@ from bisect import bisect_left
 from collections import Counter
 from collections.abc import Callable, Iterator
 
-from lodemap.context_builder.tokens import estimate_tokens
+from lodemap.context_builder.packing.tokens import estimate_tokens
 from lodemap.errors import UsageError
+from lodemap.index.base.rows import FileInfo
 from lodemap.index.graph.file_graph import code_files
 from lodemap.index.graph.importance import Ranked, rank_symbols
-from lodemap.index.stored import FileInfo
-from lodemap.index.view import View
+from lodemap.index.storage.snapshot import Snapshot
 from lodemap.parsers.modules import ancestors
 from lodemap.records import RepoMap
-from lodemap.workspace.kinds import Role
-from lodemap.workspace.places import printable
-from lodemap.workspace.scope import Scope
+from lodemap.workspace.file_roles import Role
+from lodemap.workspace.path_filter import Scope
+from lodemap.workspace.paths import printable
 
 _FOLDER_SHARE = 0.12
 _SIGNATURE_LENGTH = 100
@@ -23,20 +23,25 @@ _FILES_WEIGHED = 600
 
 
 def repo_map(
-    view: View, max_tokens: int, count_tokens: Callable[[str], int] | None = None, scope: Scope | None = None
+    snapshot: Snapshot,
+    max_tokens: int,
+    count_tokens: Callable[[str], int] | None = None,
+    scope: Scope | None = None,
 ) -> RepoMap:
     count = count_tokens or estimate_tokens
     files = {
-        path: info for path, info in view.files().items() if not scope or scope.admits(path, info.language)
+        path: info
+        for path, info in snapshot.files().items()
+        if not scope or scope.admits(path, info.language)
     }
-    code = [path for path in code_files(view) if path in files]
-    summary = _summary(view, files, code)
+    code = [path for path in code_files(snapshot) if path in files]
+    summary = _summary(snapshot, files, code)
     folders = _folders_by_weight(files)
     layout = _fullest(lambda n: _layout(folders[:n]), len(folders), count, int(max_tokens * _FOLDER_SHARE))
-    symbols = _distinct(view, rank_symbols(view, code, max(_FILES_WEIGHED, max_tokens // 8)))
+    symbols = _distinct(snapshot, rank_symbols(snapshot, code, max(_FILES_WEIGHED, max_tokens // 8)))
 
     def page(shown: int) -> str:
-        return summary + layout + _outlines(view, symbols[:shown], len(code))
+        return summary + layout + _outlines(snapshot, symbols[:shown], len(code))
 
     text = _fullest(page, len(symbols), count, max_tokens)
     if (tokens := count(text)) > max_tokens:
@@ -51,10 +56,10 @@ def _fullest(render: Callable[[int], str], items: int, count: Callable[[str], in
     return render(max(0, too_many - 1))
 
 
-def _summary(view: View, files: dict[str, FileInfo], code: list[str]) -> str:
+def _summary(snapshot: Snapshot, files: dict[str, FileInfo], code: list[str]) -> str:
     languages = Counter(files[path].language for path in code).most_common(_LANGUAGES_NAMED)
     named = ", ".join(f"{language} {number}" for language, number in languages)
-    return f"{printable(view.root.name)}: {len(files)} files{f' ({named})' if named else ''}\n"
+    return f"{printable(snapshot.root.name)}: {len(files)} files{f' ({named})' if named else ''}\n"
 
 
 def _folders_by_weight(files: dict[str, FileInfo]) -> list[tuple[str, int]]:
@@ -78,28 +83,30 @@ def _layout(folders: list[tuple[str, int]]) -> str:
     return "Main folders, with their numbers of files:\n" + "".join(lines) if lines else ""
 
 
-def _distinct(view: View, symbols: list[Ranked]) -> list[Ranked]:
+def _distinct(snapshot: Snapshot, symbols: list[Ranked]) -> list[Ranked]:
     """One of each name in a folder, where there may be a variant for every platform."""
     first: dict[tuple[str, str], Ranked] = {}
     for symbol in symbols:
-        name = view.definitions(symbol.path)[symbol.ordinal].qualified_name
+        name = snapshot.definitions(symbol.path)[symbol.ordinal].qualified_name
         first.setdefault((next(iter(ancestors(symbol.path))), name), symbol)
     return list(first.values())
 
 
-def _outlines(view: View, symbols: list[Ranked], code_files: int) -> str:
+def _outlines(snapshot: Snapshot, symbols: list[Ranked], code_files: int) -> str:
     by_file: dict[str, list[int]] = {}
     for symbol in symbols:
         by_file.setdefault(symbol.path, []).append(symbol.ordinal)
     if not code_files:
         return ""
     title = f"Most used symbols, from {len(by_file)} of {code_files} code files; outline lists the rest:\n"
-    return title + "".join(line for path, shown in by_file.items() for line in _outline(view, path, shown))
+    return title + "".join(
+        line for path, shown in by_file.items() for line in _outline(snapshot, path, shown)
+    )
 
 
-def _outline(view: View, path: str, ordinals: list[int]) -> Iterator[str]:
+def _outline(snapshot: Snapshot, path: str, ordinals: list[int]) -> Iterator[str]:
     """Each symbol's line and signature, under those of the symbols that hold it."""
-    definitions = view.definitions(path)
+    definitions = snapshot.definitions(path)
     depths: dict[int, int] = {}
     for ordinal in ordinals:
         chain = [ordinal]

@@ -5,34 +5,35 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from lodemap.context_builder.candidates import Candidates
-from lodemap.context_builder.ranking import Ranking, rank
-from lodemap.context_builder.request import check_task
-from lodemap.context_builder.shortlist import best_chunks
-from lodemap.context_builder.task import read_task
-from lodemap.index.caveats import caveats_of
-from lodemap.index.view import View
+from lodemap.context_builder.evidence.candidates import Candidates
+from lodemap.context_builder.query.parse import read_task
+from lodemap.context_builder.query.request import check_task
+from lodemap.context_builder.ranking.rank import Ranking, rank
+from lodemap.context_builder.ranking.shortlist import best_chunks
+from lodemap.index.storage.caveats import caveats_of
+from lodemap.index.storage.snapshot import Snapshot
 from lodemap.records import Results, SearchHit
-from lodemap.workspace.scope import Scope
+from lodemap.workspace.path_filter import Scope
 
 if TYPE_CHECKING:
     from lodemap.index.semantic import Similarity
 
 
 def search(
-    view: View, text: str, scope: Scope, limit: int, similarity: Similarity | None
+    snapshot: Snapshot, text: str, scope: Scope, limit: int, similarity: Similarity | None
 ) -> Results[SearchHit]:
-    """A hit's score is its odds. Matches that missed the shortlist follow, in the order of the first pass."""
+    """A hit's score is its probability. Matches that missed the shortlist follow, in the order of the first
+    pass."""
     check_task(text)
-    note = "; ".join(filter(None, (*caveats_of(view), similarity.note if similarity else "")))
-    if not (ranking := rank(view, read_task(text), scope, (), similarity)):
+    note = "; ".join(filter(None, (*caveats_of(snapshot), similarity.note if similarity else "")))
+    if not (ranking := rank(snapshot, read_task(text), scope, (), similarity)):
         return Results(note=note)
     rows = ranking.rows
     is_match = (
         (ranking.rough[rows.chunks] > 0) | (ranking.values["meaning"] > 0) | (ranking.values["frame"] > 0)
     )
     matching = ranking.order[is_match[ranking.order]]
-    hits = [_hit(rows, row, ranking.odds[row]) for row in matching[: limit or None]]
+    hits = [_hit(rows, row, ranking.probability[row]) for row in matching[: limit or None]]
     others = int(np.count_nonzero(ranking.rough) - np.count_nonzero(ranking.rough[rows.chunks]))
     if others and (not limit or limit > len(hits)):
         hits += _beyond_the_shortlist(ranking, limit - len(hits) if limit else others)
@@ -40,10 +41,10 @@ def search(
 
 
 def _beyond_the_shortlist(ranking: Ranking, count: int) -> Iterator[SearchHit]:
-    scores = ranking.rough * (ranking.odds.min() / ranking.rough.max())
+    scores = ranking.rough * (ranking.probability.min() / ranking.rough.max())
     scores[ranking.rows.chunks] = 0
-    chunks = best_chunks(ranking.rows.view, scores, count)
-    rows = Candidates(ranking.rows.view, chunks)
+    chunks = best_chunks(ranking.rows.snapshot, scores, count)
+    rows = Candidates(ranking.rows.snapshot, chunks)
     return (_hit(rows, rows.row_of[chunk], scores[chunk]) for chunk in chunks)
 
 

@@ -20,7 +20,7 @@ from lodemap.mcp_server.workspaces import Workspaces, usable_roots
 from lodemap.tools import INSTRUCTIONS, Reply, Toolbox, render
 from lodemap.tools.table import tool_named, tools
 from lodemap.tools.toolbox import error_reply
-from lodemap.workspace.places import printable
+from lodemap.workspace.paths import printable
 
 _THREADS = 32
 # Most lookups end within this, and a trip through the event loop would take them as long again.

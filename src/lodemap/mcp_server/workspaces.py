@@ -9,7 +9,7 @@ from pathlib import Path
 from lodemap.errors import RootError
 from lodemap.facade import Lodemap
 from lodemap.tools import Toolbox
-from lodemap.workspace.places import find_root
+from lodemap.workspace.paths import find_root
 
 _CLOSING_SECONDS = 1
 

@@ -6,7 +6,7 @@ from importlib.util import find_spec
 from typing import Any
 
 from lodemap.errors import LodemapError
-from lodemap.workspace.places import cache_folder, private_folder
+from lodemap.workspace.paths import cache_folder, private_folder
 
 _PACKAGE = "tree_sitter_language_pack"
 _FOLDER = "grammars"

@@ -19,7 +19,7 @@ from lodemap.records import (
     Status,
     Symbol,
 )
-from lodemap.workspace.places import printable
+from lodemap.workspace.paths import printable
 
 _ROW_WIDTH = 240
 _NAMES_PER_FILE = 12

@@ -9,7 +9,7 @@ from lodemap.errors import LodemapError, NotFoundError, UsageError
 from lodemap.facade import Lodemap
 from lodemap.tools.paging import LIST_BYTES, Share, clipped
 from lodemap.tools.table import ROOT, Tool, tool_named
-from lodemap.workspace.places import printable
+from lodemap.workspace.paths import printable
 
 Arguments = Mapping[str, Any] | str | None
 

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from lodemap.errors import ConfigError
-from lodemap.workspace.places import user_config_file
+from lodemap.workspace.paths import user_config_file
 from lodemap.workspace.text import decode, read_file
 
 MAX_CONFIG_BYTES = 1 << 20

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from lodemap.errors import UsageError
 from lodemap.workspace.git import GitError, run_git
-from lodemap.workspace.places import enclosing_work_tree
+from lodemap.workspace.paths import enclosing_work_tree
 
 _FILE_MODE, _SUBMODULE_MODE = "100", "160000"
 

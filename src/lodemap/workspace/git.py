@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from lodemap.errors import LodemapError
-from lodemap.workspace.places import config_home
+from lodemap.workspace.paths import config_home
 from lodemap.workspace.text import read_file
 
 TIMEOUT_SECONDS = 60

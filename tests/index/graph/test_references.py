@@ -4,7 +4,7 @@ import sys
 import pytest
 
 from lodemap import Lodemap
-from tests.index.graph.marked import repository
+from tests.index.resolve.marked import repository
 from tests.trees import write
 
 FIELDS = """

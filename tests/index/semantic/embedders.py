@@ -5,8 +5,8 @@ import zlib
 
 import numpy as np
 
-from lodemap.index.oversight import Oversight
-from lodemap.index.semantic.identity import PROBES
+from lodemap.index.base.progress import JobControl
+from lodemap.index.semantic.vectors.identity import PROBES
 
 SHOP = {
     "tax.py": """
@@ -55,15 +55,15 @@ def nearest(repo, text, scope=None):
     """The `(path, line, cosine)` of the nearest chunks, best first, and the note."""
     similar = repo._semantic().ask(text, scope=scope)
 
-    def describe(view):
-        found, corpus = similar(view), view.corpus()
-        paths = {file.id: file.path for file in view.files().values()}
+    def describe(snapshot):
+        found, corpus = similar(snapshot), snapshot.corpus()
+        paths = {file.id: file.path for file in snapshot.files().values()}
         ids = corpus.column("file_ids")[corpus.file_of[found.chunks]]
         lines = corpus.column("start_line")[found.chunks].tolist()
         hits = zip(map(paths.get, ids), lines, found.scores.tolist(), strict=True)
         return sorted(hits, key=lambda hit: (-hit[2], hit)), found.note
 
-    return repo._index.read(describe, Oversight(), exclusive=True)
+    return repo._index.read(describe, JobControl(), exclusive=True)
 
 
 def functions(count, stem="job"):

@@ -6,10 +6,11 @@ import threading
 import pytest
 
 from lodemap import CancelledError, EmbedderError, Lodemap
-from lodemap.index.housekeeping import clean
-from lodemap.index.semantic import matrix, search
-from lodemap.index.semantic.identity import PROBES
-from lodemap.workspace.scope import Scope
+from lodemap.index.semantic import search
+from lodemap.index.semantic.vectors import vector_index
+from lodemap.index.semantic.vectors.identity import PROBES
+from lodemap.index.storage.cleanup import clean
+from lodemap.workspace.path_filter import Scope
 from tests.index.semantic.embedders import SHOP, Recorder, functions, nearest, vector_of
 from tests.trees import write
 
@@ -105,7 +106,7 @@ def test_the_copy_beside_the_index_mends_itself(shop, embedder, private_home, ha
 
 
 def test_any_history_gives_the_answers_of_a_clean_build(root, tmp_path, monkeypatch):
-    monkeypatch.setattr(matrix, "_SPARE_ROWS", 0)
+    monkeypatch.setattr(vector_index, "_SPARE_ROWS", 0)
     monkeypatch.setattr(search, "NEAREST", 5)
     chance = random.Random(7)
     with Lodemap(root, embedder=Recorder()) as live:

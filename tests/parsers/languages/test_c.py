@@ -4,7 +4,7 @@ import pytest
 
 from lodemap.parsers.languages.c.annotations import without_annotations
 from lodemap.parsers.registry import language_of
-from tests.index.graph.marked import check, repository
+from tests.index.resolve.marked import check, repository
 from tests.trees import commit_all, write
 
 

@@ -5,7 +5,7 @@ import json
 import pytest
 
 from lodemap.parsers.extract import extract
-from tests.index.graph.marked import check
+from tests.index.resolve.marked import check
 from tests.trees import write
 
 

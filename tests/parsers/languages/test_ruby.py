@@ -1,4 +1,4 @@
-from tests.index.graph.marked import check
+from tests.index.resolve.marked import check
 
 
 def test_requires(root):

@@ -9,7 +9,7 @@ from importlib import resources
 from string import Template
 
 from lodemap.records import FileGraph, Symbol
-from lodemap.workspace.kinds import Role, role_of
+from lodemap.workspace.file_roles import Role, role_of
 
 # The scripts share one scope, and each comes after those that it needs in order to load.
 _SCRIPTS = (

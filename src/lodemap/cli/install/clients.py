@@ -13,7 +13,7 @@ import platformdirs
 
 from lodemap.cli.install import variables
 from lodemap.errors import UsageError
-from lodemap.workspace.places import config_home, enclosing_work_tree
+from lodemap.workspace.paths import config_home, enclosing_work_tree
 
 SERVER_NAME = "lodemap"
 LODEMAP = (sys.executable, "-P", "-m", "lodemap")

@@ -8,7 +8,7 @@ from lodemap.cli.install import files, guidance, toml
 from lodemap.cli.install.clients import Client, known_clients
 from lodemap.cli.install.links import is_prose
 from lodemap.errors import ConfigError
-from lodemap.workspace.places import enclosing_work_tree
+from lodemap.workspace.paths import enclosing_work_tree
 
 
 def candidates(client: Client, root: Path) -> list[Path]:

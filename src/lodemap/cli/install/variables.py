@@ -8,7 +8,7 @@ from typing import Any
 from lodemap.errors import ConfigError
 from lodemap.mcp_server.environment import VARIABLES
 from lodemap.workspace.config import load_settings
-from lodemap.workspace.places import user_config_file
+from lodemap.workspace.paths import user_config_file
 
 
 def by_list(entry: Mapping[str, Any]) -> dict[tuple[str, ...], Any]:

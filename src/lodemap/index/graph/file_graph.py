@@ -5,36 +5,36 @@ from typing import Literal
 from lodemap.errors import UsageError
 from lodemap.index.graph.cycles import cycles_in
 from lodemap.index.graph.imports import imported_files
-from lodemap.index.view import View
+from lodemap.index.storage.snapshot import Snapshot
 from lodemap.parsers.registry import has_parser
 from lodemap.records import FileGraph
-from lodemap.workspace.kinds import Role
-from lodemap.workspace.places import parent_of
-from lodemap.workspace.scope import Scope
+from lodemap.workspace.file_roles import Role
+from lodemap.workspace.path_filter import Scope
+from lodemap.workspace.paths import parent_of
 
 
 def file_graph(
-    view: View, *, by: Literal["file", "folder"] = "file", scope: Scope | None = None
+    snapshot: Snapshot, *, by: Literal["file", "folder"] = "file", scope: Scope | None = None
 ) -> FileGraph:
     """The code in `scope`, and any other file there that it imports. The root folder is `.`."""
     if by not in ("file", "folder"):
         raise UsageError(f'a graph is by "file" or by "folder", not by {by!r}')
     node = {
         path: path if by == "file" else parent_of(path) or "."
-        for path, info in view.files().items()
+        for path, info in snapshot.files().items()
         if not scope or scope.admits(path, info.language)
     }
     links: dict[str, set[str]] = {}
-    for path in code_files(view):
+    for path in code_files(snapshot):
         if path in node:
-            imported = (node[other] for other in imported_files(view, path) if other in node)
+            imported = (node[other] for other in imported_files(snapshot, path) if other in node)
             links.setdefault(node[path], set()).update(imported)
     edges = [(source, target) for source in sorted(links) for target in sorted(links[source] - {source})]
     return FileGraph(tuple(sorted(set(links).union(*links.values()))), tuple(edges), tuple(cycles_in(edges)))
 
 
-def code_files(view: View) -> list[str]:
-    files = view.files().values()
+def code_files(snapshot: Snapshot) -> list[str]:
+    files = snapshot.files().values()
     return [
         info.path for info in files if has_parser(info.language) and info.role not in (Role.DOC, Role.DATA)
     ]

@@ -9,16 +9,16 @@ from typing import NamedTuple
 
 import numpy as np
 
+from lodemap.index.analysis.terms import mention_id
 from lodemap.index.graph.file_graph import code_files
 from lodemap.index.graph.imports import imported_files
-from lodemap.index.graph.resolver import rules_of
-from lodemap.index.terms import mention_id
-from lodemap.index.view import View
+from lodemap.index.resolve.resolver import rules_of
+from lodemap.index.storage.snapshot import Snapshot
 from lodemap.parsers.facts import Definition
 from lodemap.parsers.registry import declarations
 from lodemap.parsers.uses import FUNCTION_KINDS, NAMESPACE_KINDS, TYPE_KINDS
-from lodemap.workspace.kinds import Role
-from lodemap.workspace.places import parent_of
+from lodemap.workspace.file_roles import Role
+from lodemap.workspace.paths import parent_of
 
 _VOTES = {Role.SOURCE: 4, Role.TEST: 1}
 """What one file's use counts for. Whole numbers add up alike in any order."""
@@ -33,17 +33,19 @@ class Ranked(NamedTuple):
     ordinal: int
 
 
-def rank_symbols(view: View, paths: list[str], most_files: int) -> list[Ranked]:
+def rank_symbols(snapshot: Snapshot, paths: list[str], most_files: int) -> list[Ranked]:
     """The symbols of the `most_files` most imported of `paths`, best first."""
-    usage = view.memoised(_Usage, lambda: _Usage(view))
+    usage = snapshot.memoised(_Usage, lambda: _Usage(snapshot))
     chosen = sorted(paths, key=lambda path: -usage.reach(path))[:most_files]
-    namesakes = Counter(each.name.lower() for path in chosen for each in view.definitions(path))
-    ranked = [symbol for path in chosen for symbol in _ranked(view, path, usage.votes(path), namesakes)]
+    namesakes = Counter(each.name.lower() for path in chosen for each in snapshot.definitions(path))
+    ranked = [symbol for path in chosen for symbol in _ranked(snapshot, path, usage.votes(path), namesakes)]
     return sorted(ranked, key=lambda symbol: (-symbol.score, symbol.path, symbol.ordinal))
 
 
-def _ranked(view: View, path: str, votes: dict[int, float], namesakes: Counter[str]) -> Iterator[Ranked]:
-    definitions, info = view.definitions(path), view.files()[path]
+def _ranked(
+    snapshot: Snapshot, path: str, votes: dict[int, float], namesakes: Counter[str]
+) -> Iterator[Ranked]:
+    definitions, info = snapshot.definitions(path), snapshot.files()[path]
     by_name = {definitions[ordinal].qualified_name: count for ordinal, count in votes.items()}
     capitals_export = declarations()[info.language].structural
     scores = []
@@ -68,8 +70,8 @@ def _worth(role: Role) -> float:
 class _Usage:
     """Files are known by their numbers in the corpus."""
 
-    def __init__(self, view: View) -> None:
-        self._view, self._corpus, self._files = view, view.corpus(), view.files()
+    def __init__(self, snapshot: Snapshot) -> None:
+        self._snapshot, self._corpus, self._files = snapshot, snapshot.corpus(), snapshot.files()
         by_id = {info.id: info for info in self._files.values()}
         infos = [by_id[file] for file in self._corpus.column("file_ids").tolist()]
         self._number = {info.path: number for number, info in enumerate(infos)}
@@ -79,9 +81,9 @@ class _Usage:
         self._relays: dict[str, list[str]] = defaultdict(list)
         """For each file, the importers above it that pass names on, as `__init__.py` and `index.ts` do."""
         self._votes: dict[str, dict[int, float]] = {}
-        for path in filter(self._number.__contains__, code_files(view)):
+        for path in filter(self._number.__contains__, code_files(snapshot)):
             is_relay, folder = self._is_relay(path), path[: path.rfind("/") + 1]
-            for imported in imported_files(view, path):
+            for imported in imported_files(snapshot, path):
                 self._importers[imported].append(self._number[path])
                 if is_relay and imported.startswith(folder):
                     self._relays[imported].append(path)
@@ -95,7 +97,7 @@ class _Usage:
     def votes(self, path: str) -> dict[int, float]:
         """By ordinal, for the symbols that other files could use."""
         if path not in self._votes:
-            definitions = self._view.definitions(path)
+            definitions = self._snapshot.definitions(path)
             ordinals = _outward_facing(definitions)
             counts = (
                 self._count(path, [definitions[ordinal].name for ordinal in ordinals]) if ordinals else []
@@ -104,9 +106,9 @@ class _Usage:
         return self._votes[path]
 
     def _is_relay(self, path: str) -> bool:
-        if self._files[path].role is not Role.SOURCE or not (imports := len(self._view.imports(path))):
+        if self._files[path].role is not Role.SOURCE or not (imports := len(self._snapshot.imports(path))):
             return False
-        return imports > 2 * len(self._view.definitions(path))
+        return imports > 2 * len(self._snapshot.definitions(path))
 
     def _audience(self, path: str) -> list[int]:
         """The files that import `path`, directly or through relays."""
@@ -118,7 +120,7 @@ class _Usage:
         return list({number for source in sources for number in self._importers.get(source, ())})
 
     def _count(self, path: str, names: list[str]) -> list[float]:
-        siblings = rules_of(self._view, self._files[path].language).siblings(path)
+        siblings = rules_of(self._snapshot, self._files[path].language).siblings(path)
         audience = self._audience(path) + [self._number[each] for each in siblings if each in self._number]
         is_voter = np.zeros(len(self._weight), bool)
         is_voter[audience] = True

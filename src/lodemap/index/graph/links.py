@@ -3,15 +3,15 @@
 from collections.abc import Callable, Iterable, Iterator
 from typing import NamedTuple
 
-from lodemap.index.graph.guesses import Odds, guess
-from lodemap.index.graph.hierarchy import symbol_of
+from lodemap.index.graph.guesses import Likelihood, guess
 from lodemap.index.graph.imports import importers
-from lodemap.index.graph.inheritance import implicit_implementations, overridden, overrides
-from lodemap.index.graph.meanings import SymbolId
-from lodemap.index.graph.resolver import resolver_of
-from lodemap.index.graph.sites import Site
-from lodemap.index.graph.unit import Unit
-from lodemap.index.view import View
+from lodemap.index.resolve.file.occurrences import Site
+from lodemap.index.resolve.file.types import SymbolId
+from lodemap.index.resolve.file.unit import Unit
+from lodemap.index.resolve.inheritance import implicit_implementations, overridden, overrides
+from lodemap.index.resolve.members import symbol_of
+from lodemap.index.resolve.resolver import resolver_of
+from lodemap.index.storage.snapshot import Snapshot
 from lodemap.parsers.modules import shared_depth
 from lodemap.parsers.uses import FUNCTION_KINDS, ImportFact
 
@@ -31,7 +31,7 @@ class Link(NamedTuple):
 
 
 def outgoing(
-    view: View,
+    snapshot: Snapshot,
     path: str,
     first_line: int,
     last_line: int,
@@ -45,7 +45,7 @@ def outgoing(
     A guess reads all the namesakes, as does any look-up where names are global; `max_namesakes` leaves out
     the commonest names.
     """
-    resolver = resolver_of(view)
+    resolver = resolver_of(snapshot)
     unit = resolver.parsed(path)
     if not unit:
         return []
@@ -60,61 +60,68 @@ def outgoing(
         targets = resolver.targets(unit, site)
         if targets:
             found += [
-                _link(view, unit, site, each, resolver.is_certain(unit, each, targets))
-                for each in _distinct(view, targets)
+                _link(snapshot, unit, site, each, resolver.is_certain(unit, each, targets))
+                for each in _distinct(snapshot, targets)
             ]
         elif targets is None and guesses and site.is_call and not is_common(site):
-            odds = guess(view, unit, site)
-            likely = [target for target in odds if odds[target] == Odds.RELATED]
+            likelihood = guess(snapshot, unit, site)
+            likely = [target for target in likelihood if likelihood[target] == Likelihood.RELATED]
             found += [
-                _link(view, unit, site, each, False) for each in likely or (odds if len(odds) < 3 else ())
+                _link(snapshot, unit, site, each, False)
+                for each in likely or (likelihood if len(likelihood) < 3 else ())
             ]
     return found if guesses else [link for link in found if link.resolved]
 
 
 def incoming(
-    view: View, path: str, ordinal: int, *, guesses: bool = False, max_files: int = 0, alone: bool = False
+    snapshot: Snapshot,
+    path: str,
+    ordinal: int,
+    *,
+    guesses: bool = False,
+    max_files: int = 0,
+    alone: bool = False,
 ) -> list[Link]:
     """The uses of a definition and, unless `alone`, of its overloads; resolved ones first.
 
     `max_files` bounds the work, nearest files first.
     """
-    search = _Search(view, SymbolId(path, ordinal), guesses, max_files, alone)
+    search = _Search(snapshot, SymbolId(path, ordinal), guesses, max_files, alone)
     return sorted(set(search.links()), key=lambda link: (not link.resolved, link))
 
 
-def derived(view: View, path: str, ordinal: int) -> list[Link]:
+def derived(snapshot: Snapshot, path: str, ordinal: int) -> list[Link]:
     """The overrides of a member and the implicit implementations of an interface, at their definitions."""
     target = SymbolId(path, ordinal)
-    resolver = resolver_of(view)
+    resolver = resolver_of(snapshot)
     holder = resolver.types.holder(target)
     is_implicit = (
         resolver.unit(path).language.structural and resolver.definition(holder or target).kind == "interface"
     )
     kind = "implements" if is_implicit else "overrides"
-    others = (*overrides(view, *target), *implicit_implementations(view, *target))
+    others = (*overrides(snapshot, *target), *implicit_implementations(snapshot, *target))
     return [
         Link(each.path, resolver.definition(each).name_line, each.ordinal, target, kind, not is_implicit)
         for each in others
     ]
 
 
-def _distinct(view: View, targets: list[SymbolId]) -> Iterable[SymbolId]:
+def _distinct(snapshot: Snapshot, targets: list[SymbolId]) -> Iterable[SymbolId]:
     """One of each set of overloads: the last, which is the one with a body where only one has."""
     return {
-        (path, view.definitions(path)[ordinal].qualified_name): SymbolId(path, ordinal)
+        (path, snapshot.definitions(path)[ordinal].qualified_name): SymbolId(path, ordinal)
         for path, ordinal in targets
     }.values()
 
 
-def _link(view: View, unit: Unit, site: Site, target: SymbolId, resolved: bool) -> Link:
+def _link(snapshot: Snapshot, unit: Unit, site: Site, target: SymbolId, resolved: bool) -> Link:
     holder = unit.holder(site.start)
     is_call = site.is_call and not unit.declares(site.start)
     kind = "import" if unit.imports_at(site.start) else "call" if is_call else "use"
-    is_function = view.definitions(target.path)[target.ordinal].kind in ("function", "method")
+    is_function = snapshot.definitions(target.path)[target.ordinal].kind in ("function", "method")
     if (base := unit.base_at(site.start, site.end)) and not (site.is_call and is_function):
         kind, scope = base
-        subtype = symbol_of(resolver_of(view).types.of_scope(unit, scope))
+        subtype = symbol_of(resolver_of(snapshot).types.of_scope(unit, scope))
         holder = subtype.ordinal if subtype and subtype.path == unit.path else holder
     return Link(unit.path, unit.line(site.start), holder, target, kind, resolved)
 
@@ -122,9 +129,11 @@ def _link(view: View, unit: Unit, site: Site, target: SymbolId, resolved: bool) 
 class _Search:
     """Follows a definition through the files that mention it, under each name that it is given."""
 
-    def __init__(self, view: View, target: SymbolId, guesses: bool, max_files: int, alone: bool) -> None:
-        self._view, self._target, self._guesses, self._max_files = view, target, guesses, max_files
-        resolver = self._resolver = resolver_of(view)
+    def __init__(
+        self, snapshot: Snapshot, target: SymbolId, guesses: bool, max_files: int, alone: bool
+    ) -> None:
+        self._snapshot, self._target, self._guesses, self._max_files = snapshot, target, guesses, max_files
+        resolver = self._resolver = resolver_of(snapshot)
         self._unit = resolver.unit(target.path)
         definition = resolver.definition(target)
         self._name = definition.name
@@ -150,7 +159,9 @@ class _Search:
         # `this(...)` and `super(...)` call a constructor without naming it.
         is_chained = (self._is_constructor or definition.kind == "class") and language.chains_constructors
         self._chaining = language.self_names + language.super_names if is_chained else ()
-        self._dispatching = set(overridden(view, *target)) if guesses and not self._is_constructor else set()
+        self._dispatching = (
+            set(overridden(snapshot, *target)) if guesses and not self._is_constructor else set()
+        )
         self._weak: list[Link] = []
 
     def links(self) -> Iterator[Link]:
@@ -160,7 +171,7 @@ class _Search:
             if (key := (name, origin if is_anonymous else "")) in searched:
                 continue
             searched.add(key)
-            paths = importers(self._view, origin) if is_anonymous else self._view.mentioning(name)
+            paths = importers(self._snapshot, origin) if is_anonymous else self._snapshot.mentioning(name)
             for path in self._nearest({origin, *paths}):
                 unit = self._resolver.parsed(path)
                 if unit and unit.family == self._unit.family:
@@ -185,10 +196,10 @@ class _Search:
             if targets and (not self._same.isdisjoint(targets) or self._constructs(site, targets)):
                 yield from self._confirmed(unit, site, targets)
             elif targets and site.is_call and self._may_dispatch(unit, site, targets):
-                yield _link(self._view, unit, site, self._target, False)
+                yield _link(self._snapshot, unit, site, self._target, False)
             elif not targets and self._guesses:
                 if self._resolver.memo.depth_cuts > depth_cuts:
-                    yield _link(self._view, unit, site, self._target, False)
+                    yield _link(self._snapshot, unit, site, self._target, False)
                 elif targets is None and site.name == self._name:
                     yield from self._guessed(unit, site)
 
@@ -196,11 +207,11 @@ class _Search:
         """Of one overload alone, a call that suits several equally is a guess."""
         if not (self._is_alone and site.is_call and len(self._same) > 1):
             is_certain = self._resolver.is_certain(unit, self._target, targets)
-            yield _link(self._view, unit, site, self._target, is_certain)
+            yield _link(self._snapshot, unit, site, self._target, is_certain)
             return
         suited = self._resolver.among(unit, site, [self._target, *sorted(self._same - {self._target})])
         if self._target in suited:
-            yield _link(self._view, unit, site, self._target, len(suited) == 1)
+            yield _link(self._snapshot, unit, site, self._target, len(suited) == 1)
 
     def _aliases(self, unit: Unit, name: str, is_anonymous: bool) -> Iterator[str]:
         for fact in unit.imports:
@@ -246,9 +257,9 @@ class _Search:
         return bool(static and holder and (unit.language.structural or static in types.lineage(holder)))
 
     def _guessed(self, unit: Unit, site: Site) -> Iterator[Link]:
-        likely = guess(self._view, unit, site)
-        odds = max((likely[each] for each in likely if each in self._same), default=Odds.NONE)
-        if odds == Odds.RELATED:
-            yield _link(self._view, unit, site, self._target, False)
-        elif odds == Odds.NEARBY:
-            self._weak.append(_link(self._view, unit, site, self._target, False))
+        likely = guess(self._snapshot, unit, site)
+        likelihood = max((likely[each] for each in likely if each in self._same), default=Likelihood.NONE)
+        if likelihood == Likelihood.RELATED:
+            yield _link(self._snapshot, unit, site, self._target, False)
+        elif likelihood == Likelihood.NEARBY:
+            self._weak.append(_link(self._snapshot, unit, site, self._target, False))

@@ -3,10 +3,10 @@
 import json
 from collections.abc import Callable, Iterator
 
-from lodemap.index.view import View
+from lodemap.index.storage.snapshot import Snapshot
 from lodemap.parsers.modules import ancestors, join
 from lodemap.workspace import toml
-from lodemap.workspace.places import printable
+from lodemap.workspace.paths import printable
 
 _READERS: dict[str, Callable[[str], object]] = {
     "Cargo.toml": toml.loads,
@@ -16,16 +16,16 @@ _READERS: dict[str, Callable[[str], object]] = {
 }
 
 
-def manifest_note(view: View, path: str) -> str:
+def manifest_note(snapshot: Snapshot, path: str) -> str:
     """A note on the manifests in the folders above a file; empty if they all parse."""
-    return "; ".join(_faults(view, path))
+    return "; ".join(_faults(snapshot, path))
 
 
-def _faults(view: View, path: str) -> Iterator[str]:
+def _faults(snapshot: Snapshot, path: str) -> Iterator[str]:
     for folder in ancestors(path):
         for name, read in _READERS.items():
-            if view.has(manifest := join(folder, name)):
+            if snapshot.has(manifest := join(folder, name)):
                 try:
-                    read(view.text(manifest))
+                    read(snapshot.text(manifest))
                 except (ValueError, RecursionError) as error:
                     yield f"{printable(manifest)} does not parse, so some imports may be unresolved: {error}"

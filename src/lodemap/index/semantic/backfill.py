@@ -8,17 +8,17 @@ from collections.abc import Callable, Iterator
 import numpy as np
 
 from lodemap.errors import EmbedderError
-from lodemap.index.current import Index
-from lodemap.index.oversight import Oversight
-from lodemap.index.semantic.embedder import RefusedError, ever_shorter
-from lodemap.index.semantic.identity import PROBES
-from lodemap.index.semantic.matrix import Coverage, Matrix
-from lodemap.index.semantic.model import PATIENCE_SECONDS, Model, Vectors, retrying
-from lodemap.index.semantic.passages import passages_of
-from lodemap.index.semantic.vault import Vault, key_of
-from lodemap.index.stored import FileInfo
-from lodemap.index.view import View
-from lodemap.workspace.places import printable
+from lodemap.index.base.progress import JobControl
+from lodemap.index.base.rows import FileInfo
+from lodemap.index.semantic.vectors.embedder import RefusedError, ever_shorter
+from lodemap.index.semantic.vectors.identity import PROBES
+from lodemap.index.semantic.vectors.model import PATIENCE_SECONDS, Model, Vectors, retrying
+from lodemap.index.semantic.vectors.passages import passages_of
+from lodemap.index.semantic.vectors.vector_index import Coverage, VectorIndex
+from lodemap.index.semantic.vectors.vector_store import VectorStore, key_of
+from lodemap.index.storage.snapshot import Snapshot
+from lodemap.index.sync.index import Index
+from lodemap.workspace.paths import printable
 
 _CHUNKS_AT_ONCE = 192
 _MOST_ROUNDS = 500
@@ -27,9 +27,9 @@ _log = logging.getLogger("lodemap")
 
 
 class Backfill:
-    def __init__(self, index: Index, model: Model, vault: Vault) -> None:
-        self._index, self.model, self.vault = index, model, vault
-        self.matrix = Matrix(index.root, vault)
+    def __init__(self, index: Index, model: Model, vector_store: VectorStore) -> None:
+        self._index, self.model, self.vector_store = index, model, vector_store
+        self.matrix = VectorIndex(index.root, vector_store)
         self.progress = Coverage(0, 0)
         self.trouble = ""
         """Why the latest try failed, if it did."""
@@ -38,16 +38,16 @@ class Backfill:
         self._gaps: dict[int, tuple[str, list[str]]] = {}
         """For the id of each file with such a text, its path and a sentence about each of them."""
 
-    def refusals(self, view: View) -> list[str]:
-        """A sentence for each chunk in the view that the embedder would not take whole."""
+    def refusals(self, snapshot: Snapshot) -> list[str]:
+        """A sentence for each chunk in the snapshot that the embedder would not take whole."""
         return [
             sentence
             for number, (path, sentences) in self._gaps.copy().items()
-            if (file := view.file(path)) and file.id == number
+            if (file := snapshot.file(path)) and file.id == number
             for sentence in sentences
         ]
 
-    def run(self, job: Oversight) -> None:
+    def run(self, job: JobControl) -> None:
         self.trouble = ""
         with self._noting_trouble():
             while files := self._read(self._next_files, job):
@@ -56,7 +56,7 @@ class Backfill:
                 embedded = list(zip([file for file, _ in files], np.split(vectors, ends[:-1]), strict=True))
                 gapped = {file.id for file, texts in files if self._report_refusals(file, texts)}
                 self._read(functools.partial(self.matrix.add, embedded=embedded, gapped=gapped, job=job), job)
-        self._read(lambda view: self.matrix.prune(view, job), job)
+        self._read(lambda snapshot: self.matrix.prune(snapshot, job), job)
 
     @contextlib.contextmanager
     def _noting_trouble(self) -> Iterator[None]:
@@ -67,20 +67,22 @@ class Backfill:
             raise
         self.trouble = ""
 
-    def _read[T](self, question: Callable[[View], T], job: Oversight) -> T:
+    def _read[T](self, question: Callable[[Snapshot], T], job: JobControl) -> T:
         """Without a look at the disk: whoever asks a question brings the index up to date."""
         return self._index.read(question, job, only=(), exclusive=True)
 
-    def _next_files(self, view: View) -> list[tuple[FileInfo, list[str]]]:
-        self.progress = self.matrix.coverage(view)
+    def _next_files(self, snapshot: Snapshot) -> list[tuple[FileInfo, list[str]]]:
+        self.progress = self.matrix.coverage(snapshot)
         # Each round passes over the whole corpus, so their number is bounded.
-        files = self.matrix.missing(view, max(_CHUNKS_AT_ONCE, self.progress.total // _MOST_ROUNDS))
-        return [(file, passages_of(view, file)) for file in files]
+        files = self.matrix.missing(snapshot, max(_CHUNKS_AT_ONCE, self.progress.total // _MOST_ROUNDS))
+        return [(file, passages_of(snapshot, file)) for file in files]
 
-    def _vectors_of(self, texts: list[str], job: Oversight) -> Vectors:
+    def _vectors_of(self, texts: list[str], job: JobControl) -> Vectors:
         keys = list(map(key_of, texts))
         # Services refuse an empty text, and it resembles nothing.
-        known = self.vault.find(keys, job) | {key_of(""): np.zeros(self.vault.dimensions, np.float32)}
+        known = self.vector_store.find(keys, job) | {
+            key_of(""): np.zeros(self.vector_store.dimensions, np.float32)
+        }
         wanted = list({key: text for key, text in zip(keys, texts, strict=True) if key not in known}.items())
         for start in range(0, len(wanted), self.model.batch_size):
             job.check()
@@ -89,7 +91,7 @@ class Backfill:
             self.progress = self.progress._replace(done=self.progress.done + len(batch))
         return np.stack([known[key] for key in keys])
 
-    def _despite_refusals(self, batch: dict[bytes, str], job: Oversight) -> dict[bytes, Vectors]:
+    def _despite_refusals(self, batch: dict[bytes, str], job: JobControl) -> dict[bytes, Vectors]:
         """A refused batch is halved until the text at fault stands alone, and then that text is halved."""
         job.check()
         try:
@@ -110,12 +112,12 @@ class Backfill:
         retrying(lambda: self.model.passages([PROBES[0]]), PATIENCE_SECONDS, job)
         self.trouble = ""
         self._refusals[key] = f"is left out of semantic search: {refusal}"
-        return {key: np.zeros(self.vault.dimensions, np.float32)}
+        return {key: np.zeros(self.vector_store.dimensions, np.float32)}
 
-    def _acquire(self, batch: dict[bytes, str], job: Oversight) -> dict[bytes, Vectors]:
+    def _acquire(self, batch: dict[bytes, str], job: JobControl) -> dict[bytes, Vectors]:
         def attempt() -> dict[bytes, Vectors]:
             with self._noting_trouble():
-                return self.vault.acquire(batch, self.model.passages, job)
+                return self.vector_store.acquire(batch, self.model.passages, job)
 
         return retrying(attempt, PATIENCE_SECONDS, job)
 

@@ -7,23 +7,23 @@ import weakref
 from collections.abc import Callable
 from typing import Any
 
-from lodemap.index.oversight import Oversight
+from lodemap.index.base.progress import JobControl
 
 _PARTING_SECONDS = 1.0
 
 
-class Errand[T]:
+class BackgroundTask[T]:
     """A daemon thread, since an embedder that hangs must not keep the process from ending."""
 
     _value: T
 
-    def __init__(self, work: Callable[[Oversight], T]) -> None:
+    def __init__(self, work: Callable[[JobControl], T]) -> None:
         self.started = time.monotonic()
         self.error: BaseException | None = None
         self._stopped = threading.Event()
         self._thread = threading.Thread(target=self._run, args=(work,), name="lodemap-embed", daemon=True)
         self._thread.start()
-        _errands.add(self)
+        _tasks.add(self)
 
     @property
     def is_running(self) -> bool:
@@ -47,18 +47,18 @@ class Errand[T]:
         if self._thread is not threading.current_thread():
             self._thread.join(_PARTING_SECONDS)
 
-    def _run(self, work: Callable[[Oversight], T]) -> None:
+    def _run(self, work: Callable[[JobControl], T]) -> None:
         try:
-            self._value = work(Oversight(None, self._stopped))
+            self._value = work(JobControl(None, self._stopped))
         except BaseException as error:
             self.error = error
 
 
-_errands: weakref.WeakSet[Errand[Any]] = weakref.WeakSet()
+_tasks: weakref.WeakSet[BackgroundTask[Any]] = weakref.WeakSet()
 
 
 @atexit.register
 def _stop_all() -> None:
     """Native code that is still running when the interpreter ends can abort the process."""
-    for errand in list(_errands):
-        errand.stop()
+    for task in list(_tasks):
+        task.stop()

@@ -6,13 +6,13 @@ from pathlib import Path
 from typing import Any, get_type_hints
 
 from lodemap.errors import ConfigError
-from lodemap.index.semantic.embedder import EmbedderLike, require
-from lodemap.index.semantic.local import LocalEmbedder
-from lodemap.index.semantic.model import Model
-from lodemap.index.semantic.remote import PROVIDERS, HttpEmbedder
-from lodemap.index.semantic.stored_bare import matching_stored_vectors
+from lodemap.index.semantic.providers.local import LocalEmbedder
+from lodemap.index.semantic.providers.remote import PROVIDERS, HttpEmbedder
+from lodemap.index.semantic.unprefixed_vectors import matching_stored_vectors
+from lodemap.index.semantic.vectors.embedder import EmbedderLike, require
+from lodemap.index.semantic.vectors.model import Model
 from lodemap.workspace.config import load_settings
-from lodemap.workspace.places import user_config_file
+from lodemap.workspace.paths import user_config_file
 
 EMBEDDER_HELP = "local, openai, ollama or gemini, and optionally a model, as in ollama:all-minilm"
 _OF_THE_PROVIDER = ("url", "key_env", "timeout", "threads")

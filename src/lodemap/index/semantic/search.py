@@ -8,23 +8,23 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 import numpy as np
 
 from lodemap.errors import CancelledError, EmbedderError
-from lodemap.index.oversight import Oversight
-from lodemap.index.semantic.background import Errand
+from lodemap.index.base.progress import JobControl
+from lodemap.index.semantic.background import BackgroundTask
 from lodemap.index.semantic.choice import choose_embedder
-from lodemap.index.semantic.embedder import EmbedderLike, clip, require
-from lodemap.index.semantic.identity import identify, is_still
-from lodemap.index.semantic.model import PATIENCE_SECONDS, Model, Vectors, retrying
-from lodemap.index.semantic.passages import MAX_TEXT_BYTES
-from lodemap.index.semantic.vault import open_vault
+from lodemap.index.semantic.vectors.embedder import EmbedderLike, clip, require
+from lodemap.index.semantic.vectors.identity import identify, is_still
+from lodemap.index.semantic.vectors.model import PATIENCE_SECONDS, Model, Vectors, retrying
+from lodemap.index.semantic.vectors.passages import MAX_TEXT_BYTES
+from lodemap.index.semantic.vectors.vector_store import open_vector_store
 from lodemap.workspace.masking import mask
 
 if TYPE_CHECKING:
-    from lodemap.index.current import Index
-    from lodemap.index.segments import Ints
     from lodemap.index.semantic.backfill import Backfill
-    from lodemap.index.semantic.matrix import Coverage
-    from lodemap.index.view import View
-    from lodemap.workspace.scope import Scope
+    from lodemap.index.semantic.vectors.vector_index import Coverage
+    from lodemap.index.storage.segments import Ints
+    from lodemap.index.storage.snapshot import Snapshot
+    from lodemap.index.sync.index import Index
+    from lodemap.workspace.path_filter import Scope
 
 NEAREST = 500
 ANSWER_SECONDS = 20.0
@@ -54,10 +54,10 @@ class Semantic:
         self._opening, self._starting = threading.Lock(), threading.RLock()
         self._backfill: Backfill | None = None
         self._trusted_until = 0.0
-        self._run: Errand[None] | None = None
-        self._errands: list[Errand[Any]] = []
+        self._run: BackgroundTask[None] | None = None
+        self._tasks: list[BackgroundTask[Any]] = []
 
-    def embed_all(self, job: Oversight) -> None:
+    def embed_all(self, job: JobControl) -> None:
         """Return once every chunk that is indexed has its vector."""
         opening = self._start(lambda own: self._open(PATIENCE_SECONDS, own))
         _see_through(opening, lambda: job.advance("loading the embedder", 0, 0))
@@ -70,13 +70,13 @@ class Semantic:
         job.advance("embedding", *coverage)
 
     def ask(
-        self, text: str, job: Oversight | None = None, scope: Scope | None = None
-    ) -> Callable[[View], Similarity]:
+        self, text: str, job: JobControl | None = None, scope: Scope | None = None
+    ) -> Callable[[Snapshot], Similarity]:
         """Embed `text`, and let the vectors catch up with the disk. A failure becomes the answer's note.
 
         The function that this returns must be called in an `exclusive` read, as every use of the matrix is.
         """
-        job = job or Oversight(None, self._closed)
+        job = job or JobControl(None, self._closed)
         try:
             backfill, question = self._embed_question(text, job)
         except EmbedderError as error:
@@ -85,9 +85,9 @@ class Semantic:
             return lambda _: Similarity(np.empty(0, np.int64), np.empty(0, np.float32), note)
         self._wait_a_little(backfill, job)
 
-        def similarity(view: View) -> Similarity:
-            chunks, scores = backfill.matrix.nearest(view, question, NEAREST, scope)
-            note = _note(*backfill.matrix.coverage(view), backfill.trouble, backfill.refusals(view))
+        def similarity(snapshot: Snapshot) -> Similarity:
+            chunks, scores = backfill.matrix.nearest(snapshot, question, NEAREST, scope)
+            note = _note(*backfill.matrix.coverage(snapshot), backfill.trouble, backfill.refusals(snapshot))
             return Similarity(chunks, scores, note)
 
         return similarity
@@ -95,28 +95,28 @@ class Semantic:
     def close(self) -> None:
         with self._starting:
             self._closed.set()
-        for errand in self._errands:
-            errand.stop()
+        for task in self._tasks:
+            task.stop()
         self._close_matrix()
 
-    def _embed_question(self, text: str, job: Oversight) -> tuple[Backfill, Vectors]:
+    def _embed_question(self, text: str, job: JobControl) -> tuple[Backfill, Vectors]:
         # Masked before it is cut, since half a secret is not recognised as one.
         question = clip(mask(text).strip(), MAX_TEXT_BYTES) or "?"
 
-        def embed(own: Oversight) -> tuple[Backfill, Vectors]:
+        def embed(own: JobControl) -> tuple[Backfill, Vectors]:
             backfill = self._open(_QUESTION_PATIENCE_SECONDS, own)
             vector = retrying(lambda: backfill.model.question(question), _QUESTION_PATIENCE_SECONDS, own)
-            backfill.vault.check_size(vector)
+            backfill.vector_store.check_size(vector)
             return backfill, vector
 
-        errand = self._start(embed)
-        if not errand.wait(job.check, ANSWER_SECONDS):
+        task = self._start(embed)
+        if not task.wait(job.check, ANSWER_SECONDS):
             raise EmbedderError(
                 f"the embedder gave no answer in {ANSWER_SECONDS:g} s; `lodemap index --semantic` waits"
             )
-        return errand.result()
+        return task.result()
 
-    def _wait_a_little(self, backfill: Backfill, job: Oversight) -> None:
+    def _wait_a_little(self, backfill: Backfill, job: JobControl) -> None:
         # Twice, since the first run may have been about to end, too late to see the latest edit.
         for only in (None, ()):
             done, total = self._coverage(backfill, job, only)
@@ -126,13 +126,13 @@ class Semantic:
                 return
             _raise_any_fault(run)
 
-    def _coverage(self, backfill: Backfill, job: Oversight, only: tuple[()] | None) -> Coverage:
+    def _coverage(self, backfill: Backfill, job: JobControl, only: tuple[()] | None) -> Coverage:
         return self._index.read(backfill.matrix.coverage, job, only, exclusive=True)
 
-    def _open(self, patience: float, job: Oversight) -> Backfill:
+    def _open(self, patience: float, job: JobControl) -> Backfill:
         with self._opening:
             if (known := self._backfill) and time.monotonic() > self._trusted_until:
-                if not retrying(lambda: is_still(known.model, known.vault.identity), patience, job):
+                if not retrying(lambda: is_still(known.model, known.vector_store.identity), patience, job):
                     self._forget_model()
                 self._trusted_until = time.monotonic() + TRUST_SECONDS
             if self._backfill is None:
@@ -141,7 +141,7 @@ class Semantic:
 
                 model = Model(choose_embedder(self._index.root, self._embedder))
                 identity = retrying(lambda: identify(model), patience, job)
-                self._backfill = Backfill(self._index, model, open_vault(identity, job))
+                self._backfill = Backfill(self._index, model, open_vector_store(identity, job))
                 self._trusted_until = time.monotonic() + TRUST_SECONDS
             return self._backfill
 
@@ -156,29 +156,29 @@ class Semantic:
             with self._index.excluding_readers():
                 backfill.matrix.close()
 
-    def _catch_up(self, backfill: Backfill) -> Errand[None]:
+    def _catch_up(self, backfill: Backfill) -> BackgroundTask[None]:
         with self._starting:
             if self._run is None or not self._run.is_running:
                 self._run = self._start(backfill.run)
             return self._run
 
-    def _start[T](self, work: Callable[[Oversight], T]) -> Errand[T]:
+    def _start[T](self, work: Callable[[JobControl], T]) -> BackgroundTask[T]:
         with self._starting:
-            Oversight(None, self._closed).check()
-            errand = Errand(work)
-            self._errands = [errand, *(other for other in self._errands if other.is_running)]
-            return errand
+            JobControl(None, self._closed).check()
+            task = BackgroundTask(work)
+            self._tasks = [task, *(other for other in self._tasks if other.is_running)]
+            return task
 
 
-def _see_through[T](errand: Errand[T], tick: Callable[[], None]) -> None:
+def _see_through[T](task: BackgroundTask[T], tick: Callable[[], None]) -> None:
     """Wait to the end; if the wait is cancelled or interrupted, so is the work."""
     try:
-        errand.wait(tick)
+        task.wait(tick)
     finally:
-        errand.stop()
+        task.stop()
 
 
-def _raise_any_fault(run: Errand[None]) -> None:
+def _raise_any_fault(run: BackgroundTask[None]) -> None:
     """Callers share a run, and one that cancels it does not cancel the others."""
     if not isinstance(run.error, CancelledError):
         run.result()

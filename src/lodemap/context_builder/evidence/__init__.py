@@ -1,0 +1,1 @@
+"""Gather what the index knows about the query's terms and the candidate chunks."""

@@ -1,0 +1,1 @@
+"""Fit the best chunks into the token budget, and render the pack."""

@@ -1,0 +1,1 @@
+"""Shortlist the chunks, and combine their signals into a ranking."""

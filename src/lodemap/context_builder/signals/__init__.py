@@ -1,0 +1,1 @@
+"""The features that score a candidate chunk."""

@@ -1,0 +1,1 @@
+"""Turn a file's bytes into symbols, chunks and search terms, in a pool of worker processes."""

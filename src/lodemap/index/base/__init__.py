@@ -1,0 +1,1 @@
+"""What every part of the index shares: its rows, their encoding, progress and cancellation."""

@@ -1,0 +1,1 @@
+"""Find the code and the tests that a change can affect."""

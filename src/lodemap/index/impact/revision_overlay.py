@@ -1,0 +1,87 @@
+"""The index as it would be if some files held what they held before: there, a deleted symbol has callers."""
+
+from collections.abc import Mapping
+
+from lodemap.index.analysis.pool import Job, Worker
+from lodemap.index.base.codec import unpack
+from lodemap.index.base.rows import Analysis, FileInfo
+from lodemap.index.storage.snapshot import Snapshot
+from lodemap.index.storage.writer import Store
+from lodemap.index.sync.update import Updater
+from lodemap.parsers.registry import has_parser, language_of
+from lodemap.workspace.file_roles import role_of, why_leave_out_file
+from lodemap.workspace.paths import name_of, parent_of
+
+
+class RevisionOverlay(Snapshot):
+    """New files stay, and names are looked for only in the files that mention them now."""
+
+    def __init__(self, now: Snapshot, versions: Mapping[str, bytes]) -> None:
+        super().__init__(now.root, now.db, now.why_absent)
+        self._now = now
+        self._blobs: dict[int, dict[str, bytes]] = {}
+        self.restored: dict[str, FileInfo] = {}
+        store = Store(now.db)
+        scan = Updater(now.root).scan(store)
+        for path, language, analysis, text in _analysed(now, versions):
+            number = -1 - len(self._blobs)  # No stored file has a negative id.
+            declared = entry.rules if (entry := store.entry(path)) else scan.declared(path)
+            is_code = has_parser(language)
+            role = role_of(path, is_code=is_code, says_generated=analysis.says_generated, declared=declared)
+            self.restored[path] = FileInfo(number, path, language, role, len(versions[path]), 0, b"")
+            self._blobs[number] = {"outline": analysis.outline, "links": analysis.links, "text": text}
+        self._gone = [path for path in self.restored if not now.has(path)]
+
+    def file(self, path: str) -> FileInfo | None:
+        return self.restored.get(path) or self._now.file(path)
+
+    def files(self) -> dict[str, FileInfo]:
+        return self.memoised("files", lambda: dict(sorted((self._now.files() | self.restored).items())))
+
+    def is_folder(self, path: str) -> bool:
+        return self._now.is_folder(path) or any(gone.startswith(f"{path}/") for gone in self._gone)
+
+    def files_in(self, folder: str) -> list[str]:
+        gone = (path for path in self._gone if parent_of(path) == folder)
+        return self.memoised(("in", folder), lambda: sorted([*self._now.files_in(folder), *gone]))
+
+    def files_named(self, name: str) -> list[str]:
+        gone = (path for path in self._gone if name_of(path) == name)
+        return self.memoised(("named", name), lambda: sorted([*self._now.files_named(name), *gone]))
+
+    def defined(self, name: str) -> list[tuple[str, int]]:
+        unchanged = [found for found in self._now.defined(name) if found[0] not in self.restored]
+        return sorted(unchanged + self.memoised("restored names", self._restored_names).get(name, []))
+
+    def mentioning(self, name: str) -> list[str]:
+        return self._now.mentioning(name)
+
+    def _restored_names(self) -> dict[str, list[tuple[str, int]]]:
+        names: dict[str, list[tuple[str, int]]] = {}
+        for path in self.restored:
+            for ordinal, definition in enumerate(self.definitions(path)):
+                names.setdefault(definition.name, []).append((path, ordinal))
+        return names
+
+    def _blob(self, file: int, column: str) -> bytes:
+        return self._blobs[file][column] if file < 0 else super()._blob(file, column)
+
+
+def _analysed(snapshot: Snapshot, versions: Mapping[str, bytes]) -> list[tuple[str, str, Analysis, bytes]]:
+    """The path, language, analysis and compressed text of each version that would have been indexed."""
+    jobs = [
+        Job(data, language_of(path, data), "", path)
+        for path, data in versions.items()
+        if not why_leave_out_file(name_of(path))
+    ]
+    if not jobs:
+        return []
+    worker = Worker(snapshot.root)
+    try:
+        return [
+            (outcome.job.ticket, outcome.job.language, Analysis(*unpack(outcome.analysis)), outcome.text)
+            for outcome in worker.analyse(jobs)
+            if outcome.text
+        ]
+    finally:
+        worker.close()

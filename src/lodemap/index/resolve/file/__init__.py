@@ -1,0 +1,1 @@
+"""What the resolver knows of a single file, without looking at any other."""

@@ -1,0 +1,162 @@
+"""Where a file's definitions lie, how they nest, and what they name as bases."""
+
+import re
+from bisect import bisect_left, bisect_right
+from collections import defaultdict
+from collections.abc import Sequence
+from functools import cached_property
+
+from lodemap.index.resolve.file.scopes import NATURES, Nature, Scope, ScopeTree
+from lodemap.index.resolve.file.tables import Span, StoredFile
+from lodemap.index.resolve.file.types import SymbolId
+from lodemap.parsers.uses import Extent
+
+
+class Layout(StoredFile):
+    @cached_property
+    def _extents(self) -> list[Sequence[int]]:
+        return self.columns("extent", len(Extent._fields))
+
+    @cached_property
+    def own_scopes(self) -> list[Scope]:
+        """The scope of each definition."""
+        rows = zip(self.definitions, *self._extents, strict=False)
+        return [
+            Scope(start, end, NATURES.get(each.kind, Nature.VALUE), ordinal, (first, last) if last else None)
+            for ordinal, (each, start, end, _, first, last) in enumerate(rows)
+        ]
+
+    @cached_property
+    def extensions(self) -> list[Scope]:
+        rows = zip(*self.columns("extension", len(Extent._fields)), strict=True)
+        return [Scope(start, end, Nature.TYPE, -1, (first, last)) for start, end, _, first, last in rows]
+
+    @cached_property
+    def scopes(self) -> ScopeTree:
+        closures = [Scope(start, end, Nature.FUNCTION) for start, end in self.spans("scope.function")]
+        blocks = [Scope(start, end, Nature.BLOCK) for start, end in self.spans("scope")]
+        return ScopeTree(len(self.source), [*self.own_scopes, *self.extensions, *closures, *blocks])
+
+    def name_start(self, ordinal: int) -> int:
+        return self._extents[2][ordinal]
+
+    def holder(self, offset: int) -> int:
+        """The innermost definition around an offset, decorators included, or -1."""
+        following = bisect_right(self._extents[0], offset)
+        if following < len(self.definitions):
+            line, decorated = self.line(offset), self.definitions[following]
+            if decorated.start_line <= line < self.line(self.own_scopes[following].start):
+                return following
+        return next((scope.ordinal for scope in self.scopes.at(offset).outwards() if scope.ordinal >= 0), -1)
+
+    @cached_property
+    def ordinals(self) -> dict[str, list[int]]:
+        """The definitions by name."""
+        found = defaultdict(list)
+        for ordinal, definition in enumerate(self.definitions):
+            found[definition.name].append(ordinal)
+        return dict(found)
+
+    @cached_property
+    def children(self) -> dict[tuple[int, str], list[int]]:
+        """The definitions that are not attached to a type from outside, by parent and name."""
+        found = defaultdict(list)
+        attached = self._extents[-1]
+        for ordinal, definition in enumerate(self.definitions):
+            if not attached[ordinal]:
+                found[definition.parent, definition.name].append(ordinal)
+        return dict(found)
+
+    @cached_property
+    def companions(self) -> dict[int, list[SymbolId]]:
+        """The companion objects, by their class."""
+        found = enumerate(self.definitions)
+        return {each.parent: [SymbolId(self.path, n)] for n, each in found if each.kind == "companion"}
+
+    def placed(self, ordinal: int) -> Scope:
+        """The scope of a definition, linked to those around it."""
+        return self.own_scopes[ordinal] if ordinal >= 0 and self.scopes else self.scopes.file
+
+    def scope_named(self, qualified_name: str) -> Scope | None:
+        if not qualified_name:
+            return self.scopes.file
+        ordinals = self.ordinals.get(qualified_name.rpartition(".")[2], ())
+        named = (each for each in ordinals if self.definitions[each].qualified_name == qualified_name)
+        return next(
+            (self.placed(each) for each in named if self.own_scopes[each].nature is Nature.NAMESPACE), None
+        )
+
+    def extensions_naming(self, name: str) -> list[Scope]:
+        return self._extensions_by_word.get(name, [])
+
+    @cached_property
+    def _extensions_by_word(self) -> dict[str, list[Scope]]:
+        found = defaultdict(list)
+        for scope in self.extensions if self.scopes else ():
+            for word in set(re.findall(r"[\w$]+", self.text(*scope.owner or (0, 0)))):
+                found[word].append(scope)
+        return dict(found)
+
+    def base_spans(self, scope: Scope) -> list[Span]:
+        """Where a type or an extension block names its bases."""
+        first, last = (bisect_left(self._bases, (offset,)) for offset in (scope.start, scope.end))
+        return [(start, end) for start, end, _, holder in self._bases[first:last] if holder is scope]
+
+    def base_at(self, offset: int, name_end: int = 0) -> tuple[str, Scope] | None:
+        """If an offset is in the name of a base: `extends` or `implements`, and whose base it is.
+
+        With `name_end`, only the last part of a dotted name counts.
+        """
+        index = bisect_left(self._bases, (offset + 1,)) - 1
+        if index < 0:
+            return None
+        start, end, relation, holder = self._bases[index]
+        is_name = offset < end and not re.search(rb"[<(\[]", self.source[start:offset])
+        is_qualifier = name_end and self.source.startswith((b".", b"::", b"\\"), name_end, end)
+        return (relation, holder) if is_name and not is_qualifier else None
+
+    @cached_property
+    def _bases(self) -> list[tuple[int, int, str, Scope]]:
+        relations = {
+            span: relation for relation in ("extends", "implements") for span in self.spans(relation)
+        }
+        return [(*span, relations[span], self._derived(span[0])) for span in sorted(relations)]
+
+    def _derived(self, offset: int) -> Scope:
+        around = self.scopes.at(offset).outwards()
+        return next(
+            (each for each in around if each.nature in (Nature.TYPE, Nature.NAMESPACE)), self.scopes.file
+        )
+
+    def results(self, ordinal: int) -> list[Span]:
+        """The expressions that a function returns."""
+        scope = self.placed(ordinal)
+        found = self.spans("result", scope.start, scope.end)
+        return [span for span in found if self.function_of(self._around(span)) is scope]
+
+    def _around(self, span: Span) -> Scope:
+        return next(scope for scope in self.scopes.at(span[0]).outwards() if scope.start < span[0])
+
+    def subject(self, scope: Scope) -> Span | None:
+        """Where an extension function names the type that it extends."""
+        starts, ends = self.columns("subject")
+        index = bisect_left(starts, scope.start)
+        is_own = index < len(starts) and self.scopes.at(starts[index]) is scope
+        return (starts[index], ends[index]) if is_own else None
+
+    def implicit_subject(self, scope: Scope) -> Span | None:
+        """A subject before the function's name is its `this`; one after it is a named parameter."""
+        span = self.subject(scope) if self.language.extension_methods and scope.ordinal >= 0 else None
+        return span if span and span[0] < self._extents[2][scope.ordinal] else None
+
+    def package(self, offset: int) -> str:
+        starts, ends = self.columns("package")
+        index = max(bisect_right(starts, offset) - 1, 0)
+        return self.text(starts[index], ends[index]) if starts else ""
+
+    def function_of(self, scope: Scope) -> Scope:
+        """The function around `scope`. An anonymous one that is all of a definition counts as that."""
+        function = next((each for each in scope.outwards() if each.nature is Nature.FUNCTION), scope)
+        named = function.parent
+        is_value = named and named.ordinal >= 0 > function.ordinal and named.end == function.end
+        return named if named and is_value and named.nature is Nature.FUNCTION else function

@@ -1,0 +1,41 @@
+"""All that the resolver knows of one file. Each table is built when it is first needed."""
+
+from bisect import bisect_left, bisect_right
+from functools import cached_property
+
+from lodemap.index.resolve.file.bindings import Bindings
+from lodemap.index.resolve.file.occurrences import CapturedSites, LexicalSites, Sites
+from lodemap.parsers.uses import ImportFact
+
+
+class Unit(Bindings):
+    @cached_property
+    def sites(self) -> Sites:
+        return LexicalSites(self) if self.language.lexical_uses else CapturedSites(self)
+
+    @cached_property
+    def bare_names(self) -> list[str]:
+        """The names that are used with no receiver, outside imports."""
+        sites = self.sites.between(0, len(self.source))
+        bare = (site for site in sites if not site.receiver and not self.declares(site.start))
+        return sorted({site.name for site in bare if not self.imports_at(site.start)})
+
+    @cached_property
+    def imports(self) -> list[ImportFact]:
+        return [ImportFact(*fact) for fact in self._snapshot.imports(self.path)]
+
+    def starts_path(self, name: str, offset: int) -> bool:
+        """Whether the name at an offset is the start of a path of modules, as in `name::item`."""
+        return self.language.imports_from_scope and self.source.startswith(f"{name}::".encode(), offset)
+
+    def imports_at(self, offset: int) -> list[ImportFact]:
+        """The clauses of the import statement around an offset."""
+        starts = self._import_starts
+        last = bisect_right(starts, offset)
+        if not last or self.imports[last - 1].end <= offset:
+            return []
+        return self.imports[bisect_left(starts, starts[last - 1]) : last]
+
+    @cached_property
+    def _import_starts(self) -> list[int]:
+        return [fact.start for fact in self.imports]

@@ -1,0 +1,201 @@
+"""Which of several definitions of one name a use means: by how it is used, then by its arguments."""
+
+import re
+from collections.abc import Sequence
+from enum import IntEnum
+from typing import TYPE_CHECKING, NamedTuple
+
+from lodemap.index.resolve.file.notation import split
+from lodemap.index.resolve.file.types import Meanings, Outside, Signature, SymbolId, Value
+from lodemap.index.resolve.file.unit import Unit
+from lodemap.index.resolve.members import symbol_of
+from lodemap.index.resolve.recursion import recursive
+from lodemap.parsers.uses import FUNCTION_KINDS, NAMESPACE_KINDS, TYPE_KINDS
+
+if TYPE_CHECKING:
+    from lodemap.index.resolve.resolver import Resolver
+
+_UNCALLABLE = NAMESPACE_KINDS | {"field", "constant"}
+_TOP_TYPES = ("object", "any")
+_NUMBERS = ("byte", "short", "char", "int", "long", "float", "double", "decimal")
+_SYNONYMS = {"integer": "int", "character": "char", "bool": "boolean", "charsequence": "string"}
+_BASIC_TYPES = frozenset({*_NUMBERS, "boolean", "string"})
+_EVIDENT_TYPES = re.compile(
+    r"(?P<function>(?:\w+|\([^()]*\))\s*[-=]>\s.*|[\w.]+::\w+)"
+    r'|(?P<string>(?:[^"?(]*\+\s*)?[$@]*".*(?:"|\+[^"?]*))'
+    r"|(?P<char>'.{1,6}')"
+    r"|(?P<int>-?(?:0x[\da-fA-F_]+|[\d_]+))|(?P<long>-?\d+[lL])|(?P<float>-?[\d.]+[fF])|(?P<double>-?[\d.]+[dD]?)"
+    r"|(?P<boolean>true|false|!.*|[\w.]+ [=!<>]= [\w.]+)"
+    r"|(?P<null>null)|(?P<class>[\w.\[\]]+\.class)",
+    re.S,
+)
+_VARIADIC = re.compile(rb"\b(?:params|vararg)\s[^,(]*$")
+_ERASED = re.compile(r"<.*>|\b\w++\.(?=\w)", re.S)
+_THROWABLES = ("throwable", "exception", "error")
+_DEFAULT = re.compile(rb"\s*=")
+
+
+class Fit(IntEnum):
+    """How well a value suits a type."""
+
+    NONE = 0
+    ANYTHING = 1
+    POSSIBLE = 2
+    SUBTYPE = 3
+    EXACT = 4
+
+
+class Parameters(NamedTuple):
+    types: tuple[Value | None, ...]
+    required: int
+    is_variadic: bool
+    erased: tuple[str, ...]
+    """The types as written, less qualifiers and arguments: the same in an override."""
+
+    def take(self, count: int) -> bool:
+        return self.required <= count and (self.is_variadic or count <= len(self.types))
+
+
+class Overloads:
+    def __init__(self, resolver: Resolver) -> None:
+        self.memo = resolver.memo
+        self._resolver = resolver
+
+    def for_use(self, unit: Unit, meanings: Meanings, is_call: bool) -> Meanings:
+        """Where a function may have the name of a field or a module, a call means the function."""
+        if not unit.language.functions_apart:
+            return meanings
+        definition = self._resolver.definition
+        kinds = [definition(each).kind if isinstance(each, SymbolId) else "" for each in meanings]
+        pairs = list(zip(meanings, kinds, strict=True))
+        if not is_call:
+            return tuple(each for each, kind in pairs if kind not in FUNCTION_KINDS) or meanings
+        callables = tuple(each for each, kind in pairs if kind in FUNCTION_KINDS or kind in TYPE_KINDS)
+        return callables or tuple(each for each, kind in pairs if kind not in _UNCALLABLE)
+
+    def choose(
+        self, unit: Unit, symbols: Sequence[SymbolId], arguments: list[str], offset: int
+    ) -> list[SymbolId]:
+        """The best for a call, without those that they override. None if an outside base must have it."""
+        distinct: dict[tuple[str, ...], SymbolId] = {}
+        for each in symbols:
+            if self._resolver.definition(each).kind in FUNCTION_KINDS:
+                distinct.setdefault(self._parameters(each).erased, each)
+        if not distinct:
+            return list(symbols)
+        functions = [each for each in distinct.values() if self._parameters(each).take(len(arguments))]
+        if not functions:
+            holder = self._resolver.types.holder(symbols[0])
+            return [] if holder and self._has_outside_base(holder) else list(distinct.values())
+        if len(functions) == 1:
+            return functions
+        values = [self._argument(unit, text, offset) for text in arguments]
+        scores = {each: self._score(self._parameters(each), values) for each in functions}
+        best = max(scores.values())
+        tied = [each for each in functions if scores[each] == best]
+        holder_of = self._resolver.types.holder
+        return [each for each in tied if holder_of(each) == holder_of(tied[0])]
+
+    def are_alike(self, member: SymbolId, other: SymbolId) -> bool:
+        """Whether one can override the other. A type parameter stands for any type."""
+        ours, theirs = self._parameters(member).erased, self._parameters(other).erased
+        variables = self._type_parameters(member) | self._type_parameters(other)
+        return len(ours) == len(theirs) and all(
+            one == two or not variables.isdisjoint(re.findall(r"\w+", f"{one} {two}"))
+            for one, two in zip(ours, theirs, strict=True)
+        )
+
+    def _type_parameters(self, function: SymbolId) -> set[str]:
+        unit = self._resolver.unit(function.path)
+        rows = {row for scope in unit.placed(function.ordinal).outwards() for row in unit.parameters(scope)}
+        bindings = map(unit.binding, rows.difference(unit.value_parameters(function.ordinal)))
+        return {unit.text(each.start, each.end) for each in bindings}
+
+    def fit(self, given: Value | None, wanted: Value | None) -> Fit:
+        if given is None or (isinstance(given, Outside) and not given.name):
+            return Fit.POSSIBLE
+        if wanted is None:
+            return Fit.ANYTHING
+        if _outside_name(wanted) in _TOP_TYPES:
+            return Fit.NONE if _outside_name(given) == "function" else Fit.ANYTHING
+        source, target = self._type_of(given), self._type_of(wanted)
+        if source and target:
+            is_subtype = target in self._resolver.types.lineage(source)
+            return Fit.EXACT if source == target else Fit.SUBTYPE if is_subtype else Fit.NONE
+        if source:
+            is_open = self._has_outside_base(source) and _outside_name(wanted) not in _BASIC_TYPES
+            return Fit.POSSIBLE if is_open else Fit.NONE
+        if target:
+            is_functional = self._resolver.definition(target).kind in ("interface", "delegate")
+            is_possible = _outside_name(given) in ("", "null", "function" if is_functional else "")
+            return Fit.POSSIBLE if is_possible else Fit.NONE
+        return _fit_by_name(_outside_name(given), _outside_name(wanted))
+
+    def _score(self, parameters: Parameters, values: list[Value | None]) -> tuple[bool, bool, int, int]:
+        types = parameters.types
+        fits = [self.fit(value, types[min(place, len(types) - 1)]) for place, value in enumerate(values)]
+        return Fit.NONE not in fits, not parameters.is_variadic, sum(fits), -len(types)
+
+    @recursive(Parameters((None,), 0, True, ()))
+    def _parameters(self, function: SymbolId) -> Parameters:
+        unit = self._resolver.unit(function.path)
+        rows = [unit.binding(row) for row in unit.value_parameters(function.ordinal)]
+        spelling = tuple(unit.text(row.type_start, row.type_end) for row in rows)
+        is_variadic = any("..." in text for text in spelling) or any(
+            _VARIADIC.search(unit.source, max(row.start - 80, 0), row.start) for row in rows[-2:]
+        )
+        types = tuple(
+            self._resolver.annotations.type_named(
+                unit, _element_text(text, is_variadic and row is rows[-1]), row.type_start
+            )
+            for text, row in zip(spelling, rows, strict=True)
+        )
+        erased = tuple(_ERASED.sub("", text) for text in spelling)
+        optional = sum(bool(_DEFAULT.match(unit.source, max(row.end, row.type_end))) for row in rows)
+        return Parameters(types, len(rows) - optional - is_variadic, is_variadic, erased)
+
+    def _argument(self, unit: Unit, text: str, offset: int) -> Value | None:
+        if evident := _EVIDENT_TYPES.fullmatch(text):
+            return Outside(name=evident.lastgroup or "")
+        terms = split(text, "+")
+        values = [self._resolver.inference.evaluate(unit, term, offset) for term in terms[:2]]
+        return next((each for each in values if _outside_name(each) == "string"), next(iter(values), None))
+
+    def _type_of(self, value: Value) -> SymbolId | None:
+        symbol = symbol_of(value)
+        if symbol and self._resolver.definition(symbol).kind == "variant":
+            return self._resolver.types.holder(symbol)
+        kind = symbol and self._resolver.definition(symbol).kind
+        return symbol if kind in TYPE_KINDS or kind == "delegate" else None
+
+    def _has_outside_base(self, symbol: SymbolId) -> bool:
+        types = self._resolver.types
+        return any(isinstance(base, Outside) for each in types.lineage(symbol) for base in types.bases(each))
+
+
+def _element_text(stated: str, is_variadic: bool) -> str:
+    """The type of one argument."""
+    return stated.partition("...")[0].removesuffix("[]") if is_variadic else stated
+
+
+def _outside_name(value: Value | None) -> str:
+    name = value.name.lower() if isinstance(value, Outside) else "function" * isinstance(value, Signature)
+    return _SYNONYMS.get(name, name)
+
+
+def _fit_by_name(given: str, wanted: str) -> Fit:
+    """For two outside types, of which only the basic ones are known."""
+    if not given or not wanted:
+        return Fit.POSSIBLE
+    if given == wanted:
+        return Fit.EXACT
+    if given in _NUMBERS and wanted in _NUMBERS:
+        return Fit.SUBTYPE if _NUMBERS.index(given) < _NUMBERS.index(wanted) else Fit.NONE
+    if (given in _NUMBERS and wanted == "number") or (given, wanted) == ("class", "type"):
+        return Fit.POSSIBLE
+    if given == "null":
+        return Fit.NONE if wanted in _BASIC_TYPES - {"string"} else Fit.POSSIBLE
+    if wanted.endswith(_THROWABLES):
+        return Fit.POSSIBLE if given.endswith(_THROWABLES) else Fit.NONE
+    is_known = {given, wanted} & {*_BASIC_TYPES, "[]", "class"} or given in _TOP_TYPES
+    return Fit.NONE if is_known else Fit.POSSIBLE

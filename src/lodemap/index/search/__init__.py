@@ -1,0 +1,1 @@
+"""Look up symbols, text, targets and outlines in a snapshot."""

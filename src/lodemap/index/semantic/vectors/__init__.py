@@ -1,0 +1,1 @@
+"""Call an embedder, store its vectors, and search them."""

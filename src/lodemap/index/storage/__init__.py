@@ -1,0 +1,1 @@
+"""The SQLite stores: their tables, the writer, and the snapshots that queries read."""

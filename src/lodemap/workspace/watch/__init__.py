@@ -1,0 +1,1 @@
+"""Learn from the operating system that files changed."""
