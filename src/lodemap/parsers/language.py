@@ -136,6 +136,23 @@ class Language(NamedTuple):
     """Members that supply what their type lacks, such as the `Target` of Rust's `Deref`."""
     factories: tuple[str, ...] = ()
     """Methods that every class has and that return an instance, such as Ruby's `new`."""
+    relative_modules: tuple[str, ...] = ()
+    """Keywords that start a path at the current module or its parent, such as Rust's `self` and `super`."""
+    macro_call: str = ""
+    """A regular expression for the text after a name that makes it a macro call, as in `name!(`."""
+    capitals_export: bool = False
+    """Whether a name is public when it starts with a capital. Otherwise a leading `_` makes it private."""
+    manifests: tuple[str, ...] = ()
+    """The names of the TOML and JSON files that the module rules read. One that is malformed is reported."""
+    import_group_lines: tuple[str, ...] = ()
+    """The lines that open and close a group of imports, where they are not part of any one import."""
+
+    test_files: str = ".*"
+    """A regular expression for the names of the test files that the runner runs. Others only support them."""
+    inline_test_module: str = ""
+    """The name of the module that holds tests inside a source file."""
+    fixture_files: tuple[str, ...] = ()
+    """The names of files whose definitions are passed, by name, to the tests in and below their folder."""
 
     @property
     def chains_constructors(self) -> bool:

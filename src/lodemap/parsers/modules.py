@@ -73,6 +73,13 @@ class ModuleRules:
         deepest = max(depths)
         return [each for each, depth in zip(candidates, depths, strict=True) if depth == deepest]
 
+    def macro_files(self, path: str, head: str | None, candidates: Sequence[str]) -> Sequence[str]:
+        """Of the files that define a macro of some name, those that a call in the file at `path` means.
+
+        `head` is the first part of the path that qualifies or imports the macro, if there is one.
+        """
+        return ()
+
     def spellings(self, path: str) -> Iterable[str]:
         """Module texts such that any import of `path` has the last word of one: to find importers fast."""
         folder, name = posixpath.split(path)

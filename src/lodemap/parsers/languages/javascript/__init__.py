@@ -47,6 +47,7 @@ _JAVASCRIPT = Language(
     prepare=_readable_javascript,
     family="javascript",
     rules="javascript",
+    manifests=("package.json",),
     self_names=("this",),
     super_names=("super",),
     constructors=("constructor",),

@@ -42,6 +42,7 @@ LANGUAGES = (
         queries=("php/php.scm",),
         split_import=_split_import,
         rules="php",
+        manifests=("composer.json",),
         self_names=("$this", "self", "static"),
         super_names=("parent",),
         constructors=("__construct",),

@@ -61,6 +61,12 @@ class Rules(ModuleRules):
             module = inner
         return module.files if module else ()
 
+    def macro_files(self, path: str, head: str | None, candidates: Sequence[str]) -> Sequence[str]:
+        """A macro is visible in its whole crate, so the nearest one in the named or current crate wins."""
+        crate = self._crate(path) if head is None or head in ("self", "super") else self.root(path, head)
+        inside = [each for each in candidates if each.endswith(".rs") and self._crate(each) == crate]
+        return self.choose(path, inside) if inside else ()
+
     def spellings(self, path: str) -> Iterable[str]:
         if declaration := self._declaration(path):
             return (declaration[1].name, "super")
