@@ -2,29 +2,20 @@
 
 import json
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from typing import Any
 
 import tree_sitter_javascript
 from tree_sitter import Language, Node, Parser
 
+from lodemap.parsers.jsonc import read_jsonc
+
 # Such a document is a JavaScript expression once it is in parentheses.
 _OPEN, _CLOSE = b"(", b"\n)"
 _INDENT = re.compile(rb'^[ \t]+(?=")', re.MULTILINE)
-_BLANK = bytes(byte if byte == 0x0A else 0x20 for byte in range(256))
 
-
-def loads(text: str) -> dict[str, Any]:
-    """The document's object; a `ValueError` says where the text is not one."""
-    source, root = _parse(text)
-    plain = bytearray(source)
-    for node in _extensions(root):
-        plain[node.start_byte : node.end_byte] = _text(node).translate(_BLANK)
-    strict = plain[len(_OPEN) : -len(_CLOSE)].decode()
-    document = json.loads(strict) if strict.strip() else {}
-    if not isinstance(document, dict):
-        raise ValueError("its top level is not an object")
-    return document
+# `toml` has the same three functions: `loads`, `put` and `drop`.
+loads = read_jsonc
 
 
 def put(text: str, keys: Sequence[str], value: Any) -> str:
@@ -74,19 +65,6 @@ def _text(node: Node) -> bytes:
 
 def _code(node: Node) -> list[Node]:
     return [child for child in node.children if child.type != "comment"]
-
-
-def _extensions(root: Node) -> Iterator[Node]:
-    """What plain JSON lacks: comments, and a comma after the last item."""
-    pending = [root]
-    while pending:
-        node = pending.pop()
-        if node.type == "comment":
-            yield node
-        elif node.type != "string":
-            pending += node.children
-        if node.type in ("object", "array") and len(parts := _code(node)) > 3 and parts[-2].type == ",":
-            yield parts[-2]
 
 
 def _top_object(root: Node) -> Node | None:

@@ -1,26 +1,29 @@
 """Reading package.json and tsconfig.json, which may be broken or hold values of any shape."""
 
-import json
 from collections.abc import Container, Iterable, Iterator
 from typing import Any
 
+from lodemap.parsers.jsonc import read_jsonc
 from lodemap.parsers.manifests import table_at
 from lodemap.parsers.tree import FileTree
 
-# The parser for JSON with comments is slow, and real settings are far shorter.
-_MAX_COMMENTED_LENGTH = 100_000
+# The JSON5 parser is slow, and real settings are far shorter.
+_MAX_JSON5_LENGTH = 100_000
 
 
 def read_object(tree: FileTree, path: str) -> dict[str, Any]:
-    """The object in a JSON file that may have comments and trailing commas; empty if there is none."""
+    """The object in a JSON file that may have comments and trailing commas; empty if there is none.
+
+    A file with other slips, such as single quotes or bare keys, is read as JSON5.
+    """
     text = tree.text(path) if tree.has(path) else "{}"
     try:
-        return table_at(json.loads(text))
+        return read_jsonc(text)
     except ValueError, RecursionError:
         import json5
 
         try:
-            return table_at(json5.loads(text[:_MAX_COMMENTED_LENGTH]))
+            return table_at(json5.loads(text[:_MAX_JSON5_LENGTH]))
         except ValueError, RecursionError:
             return {}
 
