@@ -10,11 +10,10 @@ from lodemap.index.base.rows import FileInfo
 from lodemap.index.graph.file_graph import code_files
 from lodemap.index.graph.importance import Ranked, rank_symbols
 from lodemap.index.storage.snapshot import Snapshot
-from lodemap.parsers.modules import ancestors
 from lodemap.records import RepoMap
 from lodemap.workspace.file_roles import Role
 from lodemap.workspace.path_filter import Scope
-from lodemap.workspace.paths import printable
+from lodemap.workspace.paths import ancestors, printable
 
 _FOLDER_SHARE = 0.12
 _SIGNATURE_LENGTH = 100

@@ -91,13 +91,6 @@ def import_words(module: str) -> list[str]:
     return _WORD.findall(module) or [""]
 
 
-def ancestors(path: str) -> Iterable[str]:
-    """The folders that hold `path`, nearest first, ending with the root."""
-    while path:
-        path = path.rpartition("/")[0]
-        yield path
-
-
 def shared_depth(path: str, other: str) -> int:
     """How many parts two paths have in common from the root."""
     return posixpath.commonprefix([f"{path}/", f"{other}/"]).count("/")

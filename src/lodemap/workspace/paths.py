@@ -1,6 +1,7 @@
 """Where things are: the root, paths inside it, and the user's cache and settings."""
 
 import os
+from collections.abc import Iterator
 from pathlib import Path
 
 from lodemap.errors import NotFoundError, RootError
@@ -54,6 +55,17 @@ def relative_path(root: Path, path: str | os.PathLike[str]) -> str:
 
 def parent_of(path: str) -> str:
     return path.rpartition("/")[0]
+
+
+def ancestors(path: str) -> Iterator[str]:
+    """The folders that hold `path`, nearest first, ending with the root."""
+    while path:
+        path = path.rpartition("/")[0]
+        yield path
+
+
+def path_and_ancestors(path: str) -> tuple[str, ...]:
+    return path, *ancestors(path)
 
 
 def name_of(path: str) -> str:

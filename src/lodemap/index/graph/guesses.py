@@ -9,9 +9,9 @@ from lodemap.index.resolve.file.types import SymbolId
 from lodemap.index.resolve.file.unit import Unit
 from lodemap.index.resolve.resolver import resolver_of
 from lodemap.index.storage.snapshot import Snapshot
-from lodemap.parsers.modules import ancestors
 from lodemap.parsers.uses import FUNCTION_KINDS, Role
 from lodemap.workspace import file_roles
+from lodemap.workspace.paths import ancestors
 
 # A name that fits more definitions than this, with nothing to choose between them, says nothing.
 _MAX_RIVALS = 8

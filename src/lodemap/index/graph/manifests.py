@@ -4,9 +4,9 @@ import json
 from collections.abc import Callable, Iterator
 
 from lodemap.index.storage.snapshot import Snapshot
-from lodemap.parsers.modules import ancestors, join
+from lodemap.parsers.modules import join
 from lodemap.workspace import toml
-from lodemap.workspace.paths import printable
+from lodemap.workspace.paths import ancestors, printable
 
 _READERS: dict[str, Callable[[str], object]] = {
     "Cargo.toml": toml.loads,

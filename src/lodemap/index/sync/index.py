@@ -19,7 +19,7 @@ from lodemap.index.storage.locking import is_busy
 from lodemap.index.storage.snapshot import Snapshot
 from lodemap.index.storage.snapshot_pool import SnapshotPool
 from lodemap.index.storage.writer import SCHEMA, Store, place_of
-from lodemap.workspace.paths import cache_folder, check_root, parent_of
+from lodemap.workspace.paths import cache_folder, check_root, path_and_ancestors
 from lodemap.workspace.scan.fingerprints import changed
 from lodemap.workspace.text import read_file
 
@@ -224,7 +224,7 @@ class Index:
 
     def _refresh(self, job: JobControl, only: Collection[str] | None) -> None:
         if only is not None:
-            self._catch_up({above for path in only for above in _and_above(path)}, job)
+            self._catch_up({above for path in only for above in path_and_ancestors(path)}, job)
             return
         self._refreshes_begun = number = self._refreshes_begun + 1
         if self.watcher is None:
@@ -317,7 +317,7 @@ def _why_absent(root: Path, db: sqlite3.Connection, path: str) -> str:
     if not os.path.lexists(root / path):
         return ""
     store = Store(db)
-    for step in reversed(list(_and_above(path))):
+    for step in reversed(path_and_ancestors(path)):
         if (entry := store.entry(step)) is None:
             # The index's own updater may be at work on another thread.
             return Updater(root).scan(store).why_ignored(step)
@@ -328,9 +328,3 @@ def _why_absent(root: Path, db: sqlite3.Connection, path: str) -> str:
 
 def _environment() -> str:
     return ascii([os.environ.get(name) for name in _VARIABLES])
-
-
-def _and_above(path: str) -> Iterator[str]:
-    yield path
-    while path:
-        yield (path := parent_of(path))

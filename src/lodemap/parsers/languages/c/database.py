@@ -8,8 +8,9 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from typing import Any, NamedTuple
 
-from lodemap.parsers.modules import ancestors, join
+from lodemap.parsers.modules import join
 from lodemap.parsers.tree import FileTree
+from lodemap.workspace.paths import ancestors
 
 # The compiler searches by the kind of option first, and only then by its place on the command line.
 _ORDER = {

@@ -7,9 +7,10 @@ from functools import cache, cached_property
 
 from lodemap.parsers.facts import Definition
 from lodemap.parsers.languages.c.database import CompileCommands, SearchPath, flags_search_path
-from lodemap.parsers.modules import Module, ModuleRules, ancestors, join
+from lodemap.parsers.modules import Module, ModuleRules, join
 from lodemap.parsers.tree import FileTree
 from lodemap.parsers.uses import ImportFact
+from lodemap.workspace.paths import ancestors
 
 _SOURCE_FILE = re.compile(r".*\.(?:c|cc|cpp|cxx|cu)", re.I | re.S)
 _KEYWORD = re.compile(r"if|else|for|while|return|sizeof|const|inline|static|volatile|void|int|long|signed")

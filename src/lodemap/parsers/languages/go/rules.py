@@ -6,8 +6,9 @@ from collections.abc import Iterable, Iterator, Sequence
 from functools import cache, cached_property
 
 from lodemap.parsers.languages.go.constraints import is_in_usual_build
-from lodemap.parsers.modules import Module, ModuleRules, ancestors, join, shared_depth
+from lodemap.parsers.modules import Module, ModuleRules, join, shared_depth
 from lodemap.parsers.tree import FileTree
+from lodemap.workspace.paths import path_and_ancestors
 
 _PACKAGE = re.compile(r"(?:\s|//[^\n]*+|/\*.*?\*/)*+package\s+\w+", re.S)
 _IGNORED = re.compile(r"^//(?:go:build| \+build) ignore\b", re.M)
@@ -71,7 +72,7 @@ class Rules(ModuleRules):
         return rest.rstrip("/") if named and home is None else None
 
     def _home(self, folder: str) -> str | None:
-        return next((each for each in ancestors(join(folder, "_")) if each in self._modules), None)
+        return next((each for each in path_and_ancestors(folder) if each in self._modules), None)
 
     def _find_mounts(self, home: str | None) -> list[tuple[str, str]]:
         """Import path prefixes and their folders, as the module in the folder `home` sees them."""
@@ -102,7 +103,7 @@ class Rules(ModuleRules):
         """The go.work that uses a module, if there is one, and the modules that are built together."""
         if home is None:
             return [], []
-        for folder in ancestors(join(home, "_")):
+        for folder in path_and_ancestors(home):
             if self.tree.has(work := join(folder, "go.work")):
                 used = [join(folder, words[0]) for words in self._stated(work, "use")]
                 if home in used:

@@ -9,8 +9,9 @@ from typing import TYPE_CHECKING, NamedTuple
 from lodemap.parsers.languages.javascript.manifests import read_object
 from lodemap.parsers.languages.javascript.packages import Packages
 from lodemap.parsers.manifests import table_at, text_at
-from lodemap.parsers.modules import ancestors, join
+from lodemap.parsers.modules import join
 from lodemap.parsers.tree import FileTree
+from lodemap.workspace.paths import ancestors
 
 if TYPE_CHECKING:
     from lodemap.parsers.languages.javascript.config_scripts import ConfigScript

@@ -8,8 +8,9 @@ from typing import Any
 
 from lodemap.parsers.languages.javascript.manifests import mapped, read_object, read_yaml, strings
 from lodemap.parsers.manifests import glob_matcher, list_at, table_at, text_at, texts_at
-from lodemap.parsers.modules import ancestors, join
+from lodemap.parsers.modules import join
 from lodemap.parsers.tree import FileTree
+from lodemap.workspace.paths import path_and_ancestors
 
 _SPECIFIER = re.compile(r"((?:@[^/]+/)?[^/]*)(.*)", re.S)
 _TYPE_FIELDS = ("types", "typings")
@@ -34,7 +35,7 @@ class Packages:
 
     def around(self, folder: str) -> list[str]:
         """The packages that hold a folder, nearest first."""
-        return [each for each in ancestors(join(folder, "_")) if self._tree.has(join(each, "package.json"))]
+        return [each for each in path_and_ancestors(folder) if self._tree.has(join(each, "package.json"))]
 
     def provides(self, folder: str, specifier: str) -> bool:
         """Whether a package of the tree answers for a bare or `#` specifier."""
@@ -89,7 +90,7 @@ class Packages:
     def _find_home(self, folder: str, name: str) -> str | None:
         """The folder of the package that is installed under a name, as seen from a folder."""
         installed, is_declared = name, False
-        for each in ancestors(join(folder, "_")):
+        for each in path_and_ancestors(folder):
             version = None if is_declared else self.dependencies(each).get(name)
             # A package that depends on its own name means a published copy, unless it has `exports`.
             if self.manifest(each).get("name") == name and (version is None or self._exports(each)):

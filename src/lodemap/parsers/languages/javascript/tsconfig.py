@@ -8,8 +8,9 @@ from typing import Any, NamedTuple
 
 from lodemap.parsers.languages.javascript.manifests import read_object, strings
 from lodemap.parsers.manifests import glob_matcher, list_at, table_at, text_at, texts_at
-from lodemap.parsers.modules import ancestors, join
+from lodemap.parsers.modules import join
 from lodemap.parsers.tree import FileTree
+from lodemap.workspace.paths import ancestors
 
 _NAMES = ("tsconfig.json", "jsconfig.json")
 _OTHER_NAME = re.compile(r"tsconfig[.-].+\.json")

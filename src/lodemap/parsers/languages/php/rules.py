@@ -9,9 +9,10 @@ from itertools import product
 from typing import NamedTuple
 
 from lodemap.parsers.manifests import table_at, texts_at
-from lodemap.parsers.modules import ModuleRules, ancestors, join, shared_depth
+from lodemap.parsers.modules import ModuleRules, join, shared_depth
 from lodemap.parsers.tree import FileTree
 from lodemap.parsers.uses import ImportFact
+from lodemap.workspace.paths import ancestors
 
 _NAMESPACE = re.compile(r"^[ \t]*+(?:<\?php\s++)?(?:declare\([^)]*+\);\s*+)?namespace\s++([\w\\]++)", re.M)
 

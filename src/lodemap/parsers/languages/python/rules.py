@@ -7,8 +7,9 @@ from functools import cache, cached_property
 
 from lodemap.parsers.facts import Definition
 from lodemap.parsers.languages.python.projects import read_project
-from lodemap.parsers.modules import Module, ModuleRules, ancestors, join
+from lodemap.parsers.modules import Module, ModuleRules, join
 from lodemap.parsers.tree import FileTree
+from lodemap.workspace.paths import path_and_ancestors
 
 _SUFFIXES = (".py", ".pyi")
 _PROJECT_FILES = (
@@ -73,7 +74,7 @@ class Rules(ModuleRules):
         own = [join(each, top) for each in folders]
         if (found := self._at(own)) and found.files and (module := self._descend(found, rest)):
             return module
-        home = next((each for each in ancestors(join(folder, "_")) if self._is_project(each)), "")
+        home = next((each for each in path_and_ancestors(folder) if self._is_project(each)), "")
         installed = self._installed(home, top)
         found = self._at((*own, *installed)) or (self._package("") if top == self.tree.root.name else None)
         # A package beside the importer, such as `tests/app`, may hide the one that has the module.
@@ -134,7 +135,7 @@ class Rules(ModuleRules):
         """The folders above that are not inside a package, nearest first, each with its source folders."""
         found: list[str] = []
         is_inside = False
-        for each in reversed(list(ancestors(f"{folder}/_" if folder else "_"))):
+        for each in reversed(path_and_ancestors(folder)):
             is_project = self._is_project(each)
             is_inside = not is_project and (is_inside or self._package(each) is not None)
             if not is_inside:

@@ -5,8 +5,9 @@ import re
 from collections.abc import Iterator
 from functools import cache
 
-from lodemap.parsers.modules import Module, ModuleRules, ancestors, join
+from lodemap.parsers.modules import Module, ModuleRules, join
 from lodemap.parsers.tree import FileTree
+from lodemap.workspace.paths import ancestors
 
 _TEST_FOLDERS = ("test", "spec")
 _REQUIRE_PATHS = re.compile(r"require_paths?\s*(?:=|<<)(.*)")

@@ -4,9 +4,10 @@ import posixpath
 from functools import cache, cached_property
 
 from lodemap.parsers.manifests import Table, list_at, table_at, text_at
-from lodemap.parsers.modules import ancestors, join
+from lodemap.parsers.modules import join
 from lodemap.parsers.tree import FileTree
 from lodemap.workspace import toml
+from lodemap.workspace.paths import ancestors, path_and_ancestors
 
 _DEPENDENCIES = (
     "dependencies",
@@ -98,7 +99,7 @@ class Cargo:
     def _workspace(self, package: str) -> str:
         if stated := text_at(self._manifest(package), "package", "workspace"):
             return join(package, stated)
-        folders = (package, *ancestors(package))
+        folders = path_and_ancestors(package)
         return next((each for each in folders if "workspace" in self._manifest(each)), package)
 
     def _library_name(self, package: str) -> str:

@@ -7,9 +7,10 @@ from functools import cache
 from lodemap.parsers.facts import Definition
 from lodemap.parsers.languages.rust.cargo import Cargo
 from lodemap.parsers.languages.rust.layout import ModItem, mod_items
-from lodemap.parsers.modules import Module, ModuleRules, ancestors, join
+from lodemap.parsers.modules import Module, ModuleRules, join
 from lodemap.parsers.tree import FileTree
 from lodemap.parsers.uses import ImportFact
+from lodemap.workspace.paths import ancestors
 
 _FOLDER_OWNERS = ("mod.rs", "lib.rs", "main.rs")
 
