@@ -14,11 +14,12 @@ from lodemap.context_builder.evidence.path_priors import lacks_source
 from lodemap.context_builder.evidence.term_stats import Floats, Matches
 from lodemap.context_builder.query.locations import find_places
 from lodemap.context_builder.query.parse import Task
-from lodemap.context_builder.ranking.shortlist import admitted_files, rough_scores, shortlist
+from lodemap.context_builder.ranking.shortlist import rough_scores, shortlist
 from lodemap.context_builder.ranking.weights import WEIGHTS, Weights
 from lodemap.context_builder.signals import graph, lexical, text
 from lodemap.context_builder.signals.graph import Leaders
 from lodemap.context_builder.signals.text import Passages
+from lodemap.index.search.scope_mask import admitted_files
 from lodemap.index.storage.segments import Ints
 from lodemap.index.storage.snapshot import Snapshot
 from lodemap.workspace.file_roles import Role

@@ -6,6 +6,7 @@ import numpy as np
 
 from lodemap.context_builder.evidence.term_stats import Flags, Floats, Matches, saturated, scaled
 from lodemap.index.analysis.terms import Field
+from lodemap.index.search.scope_mask import admitted_files
 from lodemap.index.storage.segments import Ints, runs
 from lodemap.index.storage.snapshot import Snapshot
 from lodemap.workspace.path_filter import Scope

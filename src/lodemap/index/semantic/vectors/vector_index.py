@@ -15,6 +15,7 @@ from numpy.typing import NDArray
 from lodemap.index.base.codec import DamagedError
 from lodemap.index.base.progress import JobControl
 from lodemap.index.base.rows import FileInfo
+from lodemap.index.search.scope_mask import admitted_files
 from lodemap.index.semantic.vectors.int8_index import CODING, Int8Index
 from lodemap.index.semantic.vectors.model import Vectors
 from lodemap.index.semantic.vectors.passages import RECIPE
@@ -101,7 +102,9 @@ class VectorIndex:
         chunk_of_row = self._layout(snapshot).chunk_of_row
         eligible = chunk_of_row >= 0
         if scope:
-            eligible[eligible] = _chunks_in(snapshot, scope)[chunk_of_row[eligible]]
+            eligible[eligible] = admitted_files(snapshot, scope)[
+                snapshot.corpus().file_of[chunk_of_row[eligible]]
+            ]
         rows, scores = self._table.nearest(question, count, eligible)
         return chunk_of_row[rows], scores
 
@@ -159,9 +162,3 @@ class VectorIndex:
 def _is_current(snapshot: Snapshot, file: FileInfo) -> bool:
     now = snapshot.file(file.path)
     return now is not None and (now.id, now.digest) == (file.id, file.digest)
-
-
-def _chunks_in(snapshot: Snapshot, scope: Scope) -> NDArray[np.bool_]:
-    corpus = snapshot.corpus()
-    ids = [file.id for file in snapshot.files().values() if scope.admits(file.path, file.language)]
-    return np.isin(corpus.column("file_ids"), ids)[corpus.file_of]
