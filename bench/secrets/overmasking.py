@@ -19,7 +19,7 @@ from pathlib import Path
 import tree_sitter
 
 from lodemap.index.analysis.file import analyse
-from lodemap.parsers.registry import declarations, has_parser, language_of
+from lodemap.parsers.registry import declaration_of, declarations, has_parser, language_of
 from lodemap.workspace.file_roles import why_leave_out_file
 from lodemap.workspace.masking import secret_spans
 
@@ -84,7 +84,7 @@ def main() -> int:
             if is_minified(data, language):
                 continue
             started = time.process_time()
-            spans = secret_spans(data, language)
+            spans = secret_spans(data, declaration_of(language).literals)
             seconds += time.process_time() - started
             counts.update(files=1, bytes=len(data), changed_files=bool(spans), spans=len(spans))
             tree = tree_of(language, data) if spans else None

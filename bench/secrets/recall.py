@@ -9,7 +9,7 @@ from collections import Counter
 
 from forms import SLOT, leaks, read_forms, secrets_for
 
-from lodemap.parsers.registry import language_of
+from lodemap.parsers.registry import declaration_of, language_of
 from lodemap.workspace.masking import mask
 
 
@@ -24,7 +24,7 @@ def main() -> None:
     for form in forms:
         language, leaked = language_of(form.file_name), []
         for alphabet, secret in secrets_for(form, options.count, rng):
-            shown = mask(form.template.replace(SLOT, secret), language)
+            shown = mask(form.template.replace(SLOT, secret), declaration_of(language).literals)
             tried[alphabet] += 1
             if leaks(secret, form, shown):
                 missed[alphabet] += 1

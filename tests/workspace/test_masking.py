@@ -5,7 +5,7 @@ import string
 import pytest
 
 from bench.secrets.forms import SLOT, leaks, read_forms, secrets_for
-from lodemap.parsers.registry import language_of
+from lodemap.parsers.registry import declaration_of, language_of
 from lodemap.workspace.masking import mask
 from tests.trees import skipped, write
 
@@ -76,7 +76,10 @@ def test_ordinary_code_is_untouched(code):
 def test_generated_secrets_are_masked_in_each_form(form):
     language = language_of(form.file_name)
     secrets = [secret for _, secret in secrets_for(form, 55, random.Random(form.template))]
-    shown = {secret: mask(form.template.replace(SLOT, secret), language) for secret in secrets}
+    shown = {
+        secret: mask(form.template.replace(SLOT, secret), declaration_of(language).literals)
+        for secret in secrets
+    }
     assert sum(leaks(secret, form, text) for secret, text in shown.items()) <= 1
     assert shown[secrets[0]] == form.template.replace(SLOT, "***")
 
@@ -89,7 +92,7 @@ def test_ordinary_values_stay_in_each_form(form):
         values += ["https://example.org/oauth2/token", "Wachtwoordbevestiging", "Ed25519VerificationKey2020"]
     for value in values:
         text = form.template.replace(SLOT, value)
-        assert mask(text, language_of(form.file_name)) == text
+        assert mask(text, declaration_of(language_of(form.file_name)).literals) == text
 
 
 @pytest.mark.parametrize(
@@ -109,16 +112,22 @@ def test_ordinary_values_stay_in_each_form(form):
     "name", ["body", "normalizePrivateKey", "Ed25519VerificationKey2020", "x509CertDerB64Url"]
 )
 def test_names_in_code_are_never_masked(language, template, name):
-    assert mask(template.format(name), language) == template.format(name)
+    assert mask(template.format(name), declaration_of(language).literals) == template.format(name)
 
 
 def test_code_stays_even_if_it_looks_generated():
     name = "a" + RANDOM[:24]
-    assert mask(f"token = {name}  # token = {name}", "python") == f"token = {name}  # token = ***"
+    assert (
+        mask(f"token = {name}  # token = {name}", declaration_of("python").literals)
+        == f"token = {name}  # token = ***"
+    )
 
 
 def test_an_interpolation_beside_a_secret_stays():
-    assert mask(f'token = f"{{prefix}}{RANDOM[:24]}"', "python") == 'token = f"{prefix}***"'
+    assert (
+        mask(f'token = f"{{prefix}}{RANDOM[:24]}"', declaration_of("python").literals)
+        == 'token = f"{prefix}***"'
+    )
 
 
 @pytest.mark.parametrize(
@@ -172,4 +181,6 @@ def test_no_output_or_cache_file_holds_a_secret_or_an_escape(root, repo, private
 @pytest.mark.parametrize("fields", [("value: {}", "name: API_TOKEN"), ("name: API_TOKEN", "value: {}")])
 def test_a_name_and_its_value_may_stand_apart_in_either_order(fields, between):
     template = f"- {fields[0]}\n{between}  {fields[1]}\n"
-    assert mask(template.format("h7Gk2Pq9ZxW4mB8vRt3Y"), "yaml") == template.format("***")
+    assert mask(template.format("h7Gk2Pq9ZxW4mB8vRt3Y"), declaration_of("yaml").literals) == template.format(
+        "***"
+    )

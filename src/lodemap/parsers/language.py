@@ -32,6 +32,21 @@ class Language(NamedTuple):
     """For an extension that languages share: whether a file that starts so is in this one."""
     shared_extensions: tuple[str, ...] = ()
     """Extensions that unknown formats have too, so that a file is in this language only if it `claims` it."""
+    variants: tuple[str, ...] = ()
+    """Other languages that a user also means by this one's name, as `typescript` includes `tsx`."""
+    package_files: tuple[str, ...] = ()
+    """Names, without an extension, of the file that stands for its folder, such as `__init__`."""
+
+    literals: tuple[bytes, ...] = ()
+    """Patterns for comments, and for any strings other than those in single, double or triple quotes.
+
+    Secrets are masked only inside comments and strings, so code is never changed. With no patterns, the
+    file counts as plain text and any part may be masked. A match of a group named `code` counts as code.
+    """
+    may_be_minified: bool = False
+    """Whether a file that consists of very long lines is a minifier's output, which is not indexed."""
+    has_long_lists: bool = False
+    """With `may_be_minified`: whether generators write long, readable lists on one line."""
 
     grammar: tuple[str, ...] = ()
     """A module, its function that returns the grammar, and that function's arguments."""

@@ -8,26 +8,10 @@ from importlib.util import find_spec
 
 from lodemap.parsers import languages, pack
 from lodemap.parsers.language import Language
+from lodemap.parsers.languages.plain_formats import PLAIN_FORMATS
 
 LANGUAGES_FOLDER = os.path.dirname(languages.__file__)
 
-_PLAIN_FORMATS = (
-    Language("cmake", (".cmake",), ("CMakeLists.txt",)),
-    Language("css", (".css", ".scss", ".sass", ".less")),
-    Language("csv", (".csv", ".tsv")),
-    Language("dockerfile", (".dockerfile",), ("Dockerfile", "Containerfile")),
-    Language("gettext", (".po", ".pot")),
-    Language("graphql", (".graphql", ".gql")),
-    Language("html", (".html", ".htm", ".xhtml", ".jinja", ".jinja2", ".j2", ".hbs", ".ejs", ".erb")),
-    Language("ini", (".ini", ".cfg", ".conf", ".properties"), (".editorconfig",)),
-    Language("json", (".json", ".jsonc", ".json5", ".jsonl", ".geojson")),
-    Language("make", (".mk",), ("Makefile", "GNUmakefile")),
-    Language("protobuf", (".proto",)),
-    Language("rst", (".rst",)),
-    Language("toml", (".toml",)),
-    Language("xml", (".xml", ".xsd", ".xsl", ".svg", ".plist", ".csproj")),
-    Language("yaml", (".yaml", ".yml")),
-)
 _HEAD_BYTES = 16384
 """Enough to see past a licence comment."""
 _SHEBANG = rb"(?:\xef\xbb\xbf)?#![ \t]*(?:\S*/)?(?:env[ \t]+(?:-\S+[ \t]+|\w+=\S*[ \t]+)*)?([A-Za-z_-]+)"
@@ -62,13 +46,24 @@ def has_parser(language: str) -> bool:
 @cache
 def declarations() -> dict[str, Language]:
     """Every known language by name. A folder takes the place of the plain format of the same name."""
-    found = {language.name: language for language in _PLAIN_FORMATS}
+    found = {language.name: language for language in PLAIN_FORMATS}
     for folder in sorted(os.listdir(LANGUAGES_FOLDER)):
         if folder.isidentifier() and not folder.startswith("_"):
             module = import_module(f"{languages.__name__}.{folder}")
             # A folder that was removed may leave its bytecode behind, which imports as an empty package.
             found.update((language.name, language) for language in getattr(module, "LANGUAGES", ()))
     return found
+
+
+def declaration_of(language: str) -> Language:
+    """The declaration of any name that `language_of` returns. That of `text` has only the defaults."""
+    return declarations().get(language) or Language(language)
+
+
+@cache
+def package_file_names() -> frozenset[str]:
+    """The `package_files` of all languages."""
+    return frozenset(name for language in declarations().values() for name in language.package_files)
 
 
 def code_of(language: str, text: str) -> tuple[Language, bytes]:

@@ -10,14 +10,13 @@ from lodemap.index.base.codec import compress, pack
 from lodemap.index.base.rows import Analysis
 from lodemap.parsers.extract import extract
 from lodemap.parsers.facts import PARTLY_PARSED, Facts, TooComplexError
-from lodemap.parsers.registry import has_parser
+from lodemap.parsers.language import Language
+from lodemap.parsers.registry import declaration_of, has_parser
 from lodemap.workspace.masking import mask
 from lodemap.workspace.text import decode, encoding_of
 
 MAX_LINE_LENGTH = 2_000_000
-_MINIFIABLE = frozenset({"javascript", "typescript", "css", "json", "html", "xml"})
 _LONG_LINE = 1000
-_SCRIPTS = frozenset({"javascript", "typescript"})
 _LONGEST_LIST = 100_000
 """A longer line is a dump of data, however it is spaced."""
 _GENERATED = re.compile(
@@ -33,9 +32,10 @@ def analyse(data: bytes, language: str, encoding: str = "", parser_fault: str = 
     """The analysis and the compressed text. With `parser_fault`, the file is indexed as plain text."""
     encoding = encoding or encoding_of(data)
     text = decode(data, encoding)
-    if reason := _why_not_text(text, language):
+    declared = declaration_of(language)
+    if reason := _why_not_text(text, declared):
         return Analysis(reason), b""
-    text = mask(text, language)
+    text = mask(text, declared.literals)
     facts = Facts([], [], {}, [])
     if has_parser(language) and not parser_fault:
         try:
@@ -59,29 +59,29 @@ def analyse(data: bytes, language: str, encoding: str = "", parser_fault: str = 
     return analysis, compress(text.encode())
 
 
-def _why_not_text(text: str, language: str) -> str:
+def _why_not_text(text: str, language: Language) -> str:
     if "\0" in text:
         return "binary"
-    if len(text) > MAX_LINE_LENGTH or (language in _MINIFIABLE and len(text) > 2 * _LONG_LINE):
+    if len(text) > MAX_LINE_LENGTH or (language.may_be_minified and len(text) > 2 * _LONG_LINE):
         lines = text.split("\n")
         longest = max(map(len, lines))
         if longest > MAX_LINE_LENGTH:
             return f"a line is longer than the limit of {MAX_LINE_LENGTH:,} characters"
-        if language in _MINIFIABLE and longest > _LONG_LINE and _is_minified(lines, len(text), language):
+        if language.may_be_minified and longest > _LONG_LINE and _is_minified(lines, len(text), language):
             return "minified"
     return ""
 
 
-def _is_minified(lines: list[str], size: int, language: str) -> bool:
+def _is_minified(lines: list[str], size: int, language: Language) -> bool:
     """Nearly all of it is in long lines, and those are not data inside ordinary, indented code."""
     ordinary = [line for line in lines if len(line) <= _LONG_LINE or _is_spaced_list(line, language)]
     indented = sum(line[:1].isspace() and line.strip()[:1] not in "*/" for line in lines)
     return sum(map(len, ordinary)) < size / 5 and not indented
 
 
-def _is_spaced_list(line: str, language: str) -> bool:
+def _is_spaced_list(line: str, language: Language) -> bool:
     """Generators write exports and union types on one line, but keep the spaces that a minifier drops."""
-    if language not in _SCRIPTS or len(line) > _LONGEST_LIST:
+    if not language.has_long_lists or len(line) > _LONGEST_LIST:
         return False
     separators = sum(line.count(mark) for mark in ",;|")
     spaced = sum(line.count(f"{mark} ") for mark in ",;|")

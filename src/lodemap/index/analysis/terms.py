@@ -11,6 +11,8 @@ from zlib import crc32
 
 import Stemmer
 
+from lodemap.parsers.registry import package_file_names
+
 
 class Field(IntEnum):
     """Where a term stands. The same word is a different term in each field."""
@@ -44,7 +46,6 @@ _TOKEN_SHAPE = re.compile(r"[A-Za-z0-9_]+|#+")
 _STOP_WORDS = frozenset(
     "an and are as at be but by for if in is it of on or self that the this to was we with".split()  # noqa: SIM905
 )
-_FOLDER_MODULES = frozenset({"__init__", "index", "mod"})
 stem = Stemmer.Stemmer("english", 0).stemWord
 
 
@@ -175,7 +176,7 @@ def module_parts(path: str) -> list[str]:
     """A file's folders, then its name without extensions. A package's own file goes by its folder's name."""
     *folders, name = path.split("/")
     name = name.lstrip(".").partition(".")[0]
-    return folders if folders and name in _FOLDER_MODULES else [*folders, name]
+    return folders if folders and name in package_file_names() else [*folders, name]
 
 
 def module_id(parts: list[str]) -> int:

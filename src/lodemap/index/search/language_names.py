@@ -12,5 +12,4 @@ def languages_meant(typed: str) -> list[str]:
     language = known.get(name) or known.get(language_of(f"file.{name}"))
     if language is None:
         raise UsageError(f"unknown language {typed!r}; the languages are {', '.join(sorted(known))}, text")
-    main_grammar = language.grammar[:1] if language.grammar[:1] == (f"tree_sitter_{language.name}",) else None
-    return [other.name for other in known.values() if other is language or other.grammar[:1] == main_grammar]
+    return [language.name, *language.variants]

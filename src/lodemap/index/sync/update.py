@@ -19,7 +19,7 @@ from lodemap.index.storage.caveats import with_assumed_encoding
 from lodemap.index.storage.fact_cache import FactCache, fact_key
 from lodemap.index.storage.postings import PostingsWriter
 from lodemap.index.storage.writer import NAME_INDEX, Store
-from lodemap.parsers.registry import has_parser, language_of
+from lodemap.parsers.registry import declaration_of, has_parser, language_of
 from lodemap.workspace.config import load_settings
 from lodemap.workspace.file_roles import Role, role_of
 from lodemap.workspace.scan.entries import Entry
@@ -186,4 +186,8 @@ def _text(data: bytes, language: str, analysis: Analysis) -> bytes:
     """The fact cache leaves out the text, which is large and quick to make again."""
     from lodemap.workspace.masking import mask
 
-    return compress(mask(decode(data, analysis.encoding), language).encode()) if analysis.chunks else b""
+    return (
+        compress(mask(decode(data, analysis.encoding), declaration_of(language).literals).encode())
+        if analysis.chunks
+        else b""
+    )

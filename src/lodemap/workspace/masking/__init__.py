@@ -7,7 +7,7 @@ random it looks (`randomness`). In source code, only string literals and comment
 import re
 
 from lodemap.workspace.mask_text import MASK
-from lodemap.workspace.masking.literals import Source, Span
+from lodemap.workspace.masking.literals import Source, Span, Syntax
 from lodemap.workspace.masking.named import secrets_by_name
 from lodemap.workspace.masking.shapes import secrets_by_shape
 
@@ -19,11 +19,11 @@ _NOT_CONTROLS = bytes(code for code in range(256) if code >= 0x80 or code not in
 _WIDE_CONTROL = re.compile(rb"\xc2[\x80-\x9f]")
 
 
-def mask(text: str, language: str = "text") -> str:
+def mask(text: str, syntax: Syntax = ()) -> str:
     """`text` with each secret replaced by `MASK` and each control character made visible; no line moves."""
     data = text.encode("utf-8", "replace")
     pieces, done = [], 0
-    for start, end in secret_spans(data, language):
+    for start, end in secret_spans(data, syntax):
         pieces += [data[done:start], MASK.encode()]
         done = end
     if pieces:
@@ -32,9 +32,9 @@ def mask(text: str, language: str = "text") -> str:
     return text.translate(_VISIBLE) if has_controls else text
 
 
-def secret_spans(data: bytes, language: str) -> list[Span]:
+def secret_spans(data: bytes, syntax: Syntax) -> list[Span]:
     """Where the secrets are in UTF-8 text: in order, apart from each other, and each within one line."""
-    source = Source(data, language)
+    source = Source(data, syntax)
     spans: list[Span] = []
     for start, end in sorted([*secrets_by_shape(source), *secrets_by_name(source)]):
         if spans and start <= spans[-1][1]:

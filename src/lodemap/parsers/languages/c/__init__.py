@@ -1,6 +1,7 @@
 import re
 
 from lodemap.parsers.language import Language
+from lodemap.parsers.literals import C_COMMENTS, RAW_STRINGS
 
 _CPP_SIGNS = (
     rb"(?m)^[ \t]*(?:namespace(?:\s+[\w:]+)?\s*\{|template\s*<|using\s+(?:namespace\s|\w+\s*(?:::|=))"
@@ -22,6 +23,7 @@ def _without_annotations(source: bytes) -> bytes:
 _C = Language(
     "c",
     extensions=(".c", ".h"),
+    literals=(*C_COMMENTS, *RAW_STRINGS),
     grammar=("tree_sitter_c", "language"),
     queries=("c/c.scm", "c/shared.scm"),
     lexical_uses=True,

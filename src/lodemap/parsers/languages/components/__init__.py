@@ -3,6 +3,7 @@
 import re
 
 from lodemap.parsers.language import Language
+from lodemap.parsers.literals import BACKTICK_STRING, C_COMMENTS, REGEX
 
 _OPENING = r"""<!--|<script((?:\s(?:[^<>"']|"[^"]{0,500}+"|'[^']{0,500}+')*+)?)>"""
 _DIALECTS = {"ts": "typescript", "typescript": "typescript", "tsx": "tsx"}
@@ -26,6 +27,13 @@ def _scripts(text: str) -> tuple[str, str]:
     return language, "".join(code)
 
 
-_VUE = Language("vue", extensions=(".vue",), embed=_scripts, family="javascript", rules="javascript")
+_VUE = Language(
+    "vue",
+    extensions=(".vue",),
+    literals=(*C_COMMENTS, BACKTICK_STRING, REGEX, rb"<!--[\s\S]*?(?:-->|\Z)"),
+    embed=_scripts,
+    family="javascript",
+    rules="javascript",
+)
 
 LANGUAGES = (_VUE, _VUE._replace(name="svelte", extensions=(".svelte",)))

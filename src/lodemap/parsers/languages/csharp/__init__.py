@@ -1,9 +1,11 @@
 from lodemap.parsers.language import Language
+from lodemap.parsers.literals import C_COMMENTS, RAW_STRINGS
 
 LANGUAGES = (
     Language(
         "csharp",
         extensions=(".cs", ".csx", ".cake"),
+        literals=(*C_COMMENTS, *RAW_STRINGS),
         grammar=("tree_sitter_c_sharp", "language"),
         queries=("csharp/csharp.scm",),
         self_names=("this",),

@@ -1,9 +1,11 @@
 from lodemap.parsers.language import Language
+from lodemap.parsers.literals import C_COMMENTS
 
 LANGUAGES = (
     Language(
         "go",
         extensions=(".go",),
+        literals=(*C_COMMENTS, rb"`[^`]*+`?"),
         grammar=("tree_sitter_go", "language"),
         queries=("go/go.scm",),
         lexical_uses=True,

@@ -1,4 +1,5 @@
 from lodemap.parsers.language import Language
+from lodemap.parsers.literals import C_COMMENTS
 
 JVM = Language(
     "jvm",
@@ -17,6 +18,7 @@ LANGUAGES = (
     JVM._replace(
         name="java",
         extensions=(".java",),
+        literals=C_COMMENTS,
         grammar=("tree_sitter_java", "language"),
         queries=("java/java.scm",),
         lexical_uses=True,

@@ -1,6 +1,7 @@
 import re
 
 from lodemap.parsers.language import Language
+from lodemap.parsers.literals import BACKTICK_STRING, C_COMMENTS, REGEX
 
 _FLOW_SIGNS = (
     r"(?m)^[ \t/*]*+@(?:no)?flow\b|^import type(?:of)? (?!from\b)[\w{*]|^(?:export )?type \w++ ="
@@ -36,6 +37,9 @@ _JAVASCRIPT = Language(
     "javascript",
     extensions=(".js", ".jsx", ".mjs", ".cjs", ".es6", ".jsm", ".flow"),
     interpreters=("node", "nodejs", "bun"),
+    literals=(*C_COMMENTS, BACKTICK_STRING, REGEX),
+    may_be_minified=True,
+    has_long_lists=True,
     grammar=("tree_sitter_javascript", "language"),
     queries=(
         "javascript/javascript.scm",
@@ -47,6 +51,7 @@ _JAVASCRIPT = Language(
     prepare=_readable_javascript,
     family="javascript",
     rules="javascript",
+    package_files=("index",),
     manifests=("package.json",),
     self_names=("this",),
     super_names=("super",),
@@ -68,12 +73,15 @@ _TYPESCRIPT = _JAVASCRIPT._replace(
     grammar=("tree_sitter_typescript", "language_typescript"),
     queries=("javascript/typescript.scm", "javascript/shared.scm"),
     dialect=None,
+    variants=("tsx",),
     prepare=_readable_typescript,
 )
 _TSX = _TYPESCRIPT._replace(
     name="tsx",
     extensions=(".tsx",),
     interpreters=(),
+    variants=(),
+    may_be_minified=False,
     grammar=("tree_sitter_typescript", "language_tsx"),
     queries=(*_TYPESCRIPT.queries, "javascript/jsx.scm"),
     prepare=_readable_tsx,

@@ -2,6 +2,7 @@ from collections.abc import Iterable
 
 from lodemap.parsers.language import ImportClause
 from lodemap.parsers.languages.java import JVM
+from lodemap.parsers.literals import C_COMMENTS
 
 
 def _repair(source: bytes) -> bytes:
@@ -20,6 +21,7 @@ LANGUAGES = (
     JVM._replace(
         name="kotlin",
         extensions=(".kt", ".kts"),
+        literals=C_COMMENTS,
         grammar=("tree_sitter_kotlin", "language"),
         queries=("kotlin/kotlin.scm",),
         prepare=_repair,

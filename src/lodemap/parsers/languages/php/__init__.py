@@ -2,6 +2,7 @@ import re
 from collections.abc import Iterator
 
 from lodemap.parsers.language import ImportClause, Language
+from lodemap.parsers.literals import C_COMMENTS, HASH_COMMENT, HEREDOC
 
 
 def _split_import(statement: str) -> Iterator[ImportClause]:
@@ -38,6 +39,7 @@ LANGUAGES = (
         shared_extensions=(".inc", ".module", ".install", ".theme", ".profile", ".engine", ".test"),
         claims=lambda head: b"<?php" in head,
         interpreters=("php",),
+        literals=(*C_COMMENTS, HASH_COMMENT, HEREDOC),
         grammar=("tree_sitter_php", "language_php"),
         queries=("php/php.scm",),
         split_import=_split_import,

@@ -1,4 +1,5 @@
 from lodemap.parsers.language import Language
+from lodemap.parsers.literals import HASH_COMMENT
 
 LANGUAGES = (
     Language(
@@ -6,6 +7,7 @@ LANGUAGES = (
         extensions=(".py", ".pyi", ".pyw", ".wsgi", ".bzl", ".star"),
         file_names=("SConstruct", "SConscript"),
         interpreters=("python", "pypy"),
+        literals=(HASH_COMMENT,),
         grammar=("tree_sitter_python", "language"),
         queries=("python/python.scm",),
         line_comment="#",
@@ -13,6 +15,7 @@ LANGUAGES = (
         capitals_are_constants=True,
         lexical_uses=True,
         rules="python",
+        package_files=("__init__",),
         manifests=("pyproject.toml",),
         test_files=r"test.*|.*_tests?\.py",
         fixture_files=("conftest.py",),

@@ -2,6 +2,7 @@ import re
 from collections.abc import Iterator
 
 from lodemap.parsers.language import ImportClause, Language
+from lodemap.parsers.literals import BACKTICK_STRING, HASH_COMMENT, HEREDOC, PERCENT_STRING
 
 
 def _split_require(statement: str) -> Iterator[ImportClause]:
@@ -47,6 +48,7 @@ LANGUAGES = (
             "Dangerfile",
         ),
         interpreters=("ruby", "jruby"),
+        literals=(HASH_COMMENT, HEREDOC, BACKTICK_STRING, PERCENT_STRING),
         grammar=("tree_sitter_ruby", "language"),
         queries=("ruby/ruby.scm",),
         line_comment="#",

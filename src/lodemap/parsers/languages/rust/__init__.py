@@ -1,6 +1,7 @@
 from collections.abc import Iterable
 
 from lodemap.parsers.language import ImportClause, Language
+from lodemap.parsers.literals import C_COMMENTS, RAW_STRINGS
 
 # fmt: off
 _POINTERS = (
@@ -38,6 +39,7 @@ LANGUAGES = (
     Language(
         "rust",
         extensions=(".rs",),
+        literals=(*C_COMMENTS, *RAW_STRINGS),
         grammar=("tree_sitter_rust", "language"),
         queries=("rust/rust.scm",),
         lexical_uses=True,
@@ -47,6 +49,7 @@ LANGUAGES = (
         open_types=True,
         imports_reexport=True,
         rules="rust",
+        package_files=("mod",),
         manifests=("Cargo.toml",),
         relative_modules=("self", "super"),
         macro_call=r"!\s*[(\[{]",

@@ -1,5 +1,6 @@
 from lodemap.parsers.facts import Definition
 from lodemap.parsers.language import Language
+from lodemap.parsers.literals import BLOCK_COMMENT, DASH_COMMENT
 
 
 def _created(text: str) -> list[Definition]:
@@ -8,4 +9,11 @@ def _created(text: str) -> list[Definition]:
     return created(text)
 
 
-LANGUAGES = (Language("sql", extensions=(".sql", ".ddl", ".psql", ".pgsql", ".mysql"), outline=_created),)
+LANGUAGES = (
+    Language(
+        "sql",
+        extensions=(".sql", ".ddl", ".psql", ".pgsql", ".mysql"),
+        literals=(DASH_COMMENT, BLOCK_COMMENT),
+        outline=_created,
+    ),
+)

@@ -1,9 +1,11 @@
 from lodemap.parsers.language import Language
+from lodemap.parsers.literals import C_COMMENTS
 
 LANGUAGES = (
     Language(
         "swift",
         extensions=(".swift", ".swiftinterface"),
+        literals=C_COMMENTS,
         grammar=("tree_sitter_swift", "language"),
         queries=("swift/swift.scm",),
         self_names=("self", "Self"),
