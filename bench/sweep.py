@@ -96,7 +96,7 @@ def sweep(repo, *, symbols=150, files=40, commits=5, seed=0, slow=1.0):
     found.unparsed = [
         f"{each.path}: {each.reason}"
         for each in repo.status().skipped
-        if re.search("did not parse|as text only", each.reason)
+        if each.kind in ("partly_parsed", "text_only")
     ]
     return found
 

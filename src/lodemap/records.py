@@ -175,10 +175,14 @@ class BuildReport:
 
 @dataclass(frozen=True, slots=True)
 class Skipped:
-    """A file or folder that was left out, or indexed only in part."""
+    """A file or folder that was left out, or indexed only in part. `reason` is worded for a person.
+
+    If a file both parsed badly and has a guessed encoding, `kind` names the trouble with parsing.
+    """
 
     path: str
     reason: str
+    kind: Literal["left_out", "text_only", "partly_parsed", "guessed_encoding"] = "left_out"
 
 
 @dataclass(frozen=True, slots=True)

@@ -48,6 +48,7 @@ def analyse(data: bytes, language: str, encoding: str = "", parser_fault: str = 
     analysis = Analysis(
         reason=f"{parser_fault}; searchable as text only" if parser_fault else shortfall,
         encoding=encoding,
+        parse_problem="text_only" if parser_fault else "partly_parsed" if facts.is_partial else "",
         says_generated="generated" in head.lower() and bool(_GENERATED.search(head)),
         outline=pack(list(map(tuple, facts.definitions))),
         links=pack((facts.imports, facts.uses)),

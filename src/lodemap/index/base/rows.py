@@ -1,7 +1,7 @@
 """The records that pass between the workers, the fact cache and the index."""
 
 import hashlib
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from lodemap.workspace.file_roles import Role
 
@@ -12,6 +12,7 @@ class Analysis(NamedTuple):
     reason: str
     """Why the file is left out or, if it has chunks, why it has no symbols."""
     encoding: str = ""
+    parse_problem: Literal["", "text_only", "partly_parsed"] = ""
     says_generated: bool = False
     outline: bytes = b""
     links: bytes = b""

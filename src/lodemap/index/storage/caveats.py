@@ -20,8 +20,8 @@ def with_assumed_encoding(reason: str, encoding: str) -> str:
 
 def file_caveat(snapshot: Snapshot, path: str) -> str:
     """A note for a reply that shows text of this file; empty unless its encoding is a guess."""
-    entry = Store(snapshot.db).entry(path)
-    return f"{printable(path)} is {entry.reason}" if entry and entry.reason.startswith(_ASSUMED) else ""
+    reason = snapshot.reason_if_encoding_guessed(path)
+    return f"{printable(path)} is {reason}" if reason else ""
 
 
 def caveats_of(snapshot: Snapshot, shown: Iterable[str] = ()) -> list[str]:

@@ -205,8 +205,18 @@ class Snapshot:
         return dict(self.db.execute("SELECT language, count(*) FROM files GROUP BY 1 ORDER BY 2 DESC, 1"))
 
     def skipped(self) -> list[Skipped]:
-        rows = self.db.execute("SELECT path, reason FROM entries WHERE reason != '' ORDER BY path")
+        rows = self.db.execute(
+            "SELECT path, reason, CASE WHEN files.id IS NULL THEN 'left_out'"
+            " WHEN parse_problem != '' THEN parse_problem ELSE 'guessed_encoding' END"
+            " FROM entries LEFT JOIN files USING (path) WHERE reason != '' ORDER BY path"
+        )
         return [Skipped(*row) for row in rows]
+
+    def reason_if_encoding_guessed(self, path: str) -> str:
+        """What `skipped` says of an indexed file whose encoding is a guess; empty for any other path."""
+        select = "SELECT reason FROM files JOIN entries USING (path) WHERE path = ? AND is_encoding_guessed"
+        row = self.db.execute(select, (path,)).fetchone()
+        return str(row[0]) if row else ""
 
     def _select(self, clauses: str, *values: str) -> list[FileInfo]:
         check_cancelled()

@@ -13,6 +13,7 @@ from lodemap.index.storage.cache_folders import INDEXES
 from lodemap.workspace.paths import bounds_below, name_of, parent_of
 from lodemap.workspace.scan.entries import Entry
 from lodemap.workspace.scan.fingerprints import UNSETTLED
+from lodemap.workspace.text import is_guess
 
 ORDINAL_BITS = 24
 """A symbol's id is its file's id, then this many bits of its position in the file."""
@@ -31,7 +32,7 @@ CREATE INDEX rule_files_by_folder ON rule_files (folder);
 CREATE INDEX unwatched_rule_files ON rule_files (is_unwatched);
 CREATE TABLE files (
     id INTEGER PRIMARY KEY AUTOINCREMENT, path TEXT UNIQUE, language TEXT, role INTEGER,
-    size INTEGER, modified_ns INTEGER, digest BLOB, name TEXT
+    size INTEGER, modified_ns INTEGER, digest BLOB, name TEXT, parse_problem TEXT, is_encoding_guessed INTEGER
 );
 CREATE INDEX files_by_name ON files (name);
 CREATE TABLE contents (id INTEGER PRIMARY KEY, outline BLOB, links BLOB, text BLOB);
@@ -136,8 +137,8 @@ class Store:
 
     def add_file(self, info: FileInfo, analysis: Analysis, text: bytes) -> int:
         db = self._db
-        row = (*info[1:], name_of(info.path))
-        file = db.execute("INSERT INTO files VALUES (NULL, ?, ?, ?, ?, ?, ?, ?)", row).lastrowid
+        row = (*info[1:], name_of(info.path), analysis.parse_problem, is_guess(analysis.encoding))
+        file = db.execute("INSERT INTO files VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?)", row).lastrowid
         assert file is not None
         db.execute("INSERT INTO contents VALUES (?, ?, ?, ?)", (file, analysis.outline, analysis.links, text))
         if analysis.names:
