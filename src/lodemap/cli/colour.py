@@ -3,18 +3,19 @@
 import functools
 import os
 import re
+from collections.abc import Iterable
 
 import typer
 from rich.console import Console
 from rich.syntax import Syntax
 
+from lodemap.records import Pack, PackFile
 from lodemap.tools.render import Style
+from lodemap.workspace.paths import printable
 
 # Highlighting more characters than this would keep the reader waiting, so the rest stays plain.
 _MOST_HIGHLIGHTED = 100_000
-_PART_OF_PACK = re.compile(
-    r"^## (?P<path>.+?)(?P<reasons> \(.*)?$|^(?P<source>\d+\t.*(?:\n\d+\t.*)*)|^\.\.\..*", re.MULTILINE
-)
+_SOURCE_LINE = re.compile(r"(\d+)\t(.*)")
 
 
 class Colour(Style):
@@ -46,21 +47,34 @@ class Colour(Style):
             for line in lines
         )
 
-    def pack(self, text: str) -> str:
-        path = ""
+    def pack(self, pack: Pack) -> str:
+        """Colour the lines, paths and reasons that the record lists, wherever the text shows them."""
+        source = self._highlighted_spans(pack.files)
+        marks = {printable(reason): self.faint for file in pack.files for reason in file.reasons}
+        marks |= {printable(file.path): self.place for file in pack.files}
+        # The longest comes first, since one path may start with another.
+        choices = "|".join(map(re.escape, sorted(marks, key=len, reverse=True)))
+        marked = re.compile(rf"(?<![\w./-])(?:{choices})(?![\w/-]|\.\w)")
 
-        def painted(part: re.Match[str]) -> str:
-            nonlocal path
-            if part["path"]:
-                path = part["path"]
-                return f"## {self.place(path)}{self.faint(part['reasons'] or '')}"
-            if not part["source"]:
-                return self.faint(part[0])
-            numbers, lines = zip(*(row.split("\t", 1) for row in part["source"].split("\n")), strict=True)
-            coloured = self.code("\n".join(lines), path).split("\n")
-            return "\n".join(f"{self.faint(n)}\t{line}" for n, line in zip(numbers, coloured, strict=False))
+        def coloured(line: str) -> str:
+            if numbered := _SOURCE_LINE.fullmatch(line):
+                number, code = numbered.groups()
+                return f"{self.faint(number)}\t{source.get((number, code), code)}"
+            return marked.sub(lambda found: marks[found[0]](found[0]), line) if marks else line
 
-        return _PART_OF_PACK.sub(painted, text)
+        return "\n".join(map(coloured, pack.text.split("\n")))
+
+    def _highlighted_spans(self, files: Iterable[PackFile]) -> dict[tuple[str, str], str]:
+        """Each highlighted line, by its number and its plain text."""
+        highlighted: dict[tuple[str, str], str] = {}
+        for file in files:
+            for span in file.spans:
+                pairs = zip(
+                    span.content.split("\n"), self.code(span.content, file.path).split("\n"), strict=False
+                )
+                for number, (plain, coloured) in enumerate(pairs, span.start_line):
+                    highlighted.setdefault((str(number), plain), coloured)
+        return highlighted
 
 
 @functools.cache

@@ -12,6 +12,7 @@ from lodemap.records import (
     GrepHit,
     Impact,
     Import,
+    Pack,
     Progress,
     Reference,
     SearchHit,
@@ -40,8 +41,8 @@ class Style:
     def code(self, text: str, path: str) -> str:
         return text
 
-    def pack(self, text: str) -> str:
-        return text
+    def pack(self, pack: Pack) -> str:
+        return pack.text
 
 
 PLAIN = Style()

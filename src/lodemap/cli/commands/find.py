@@ -64,7 +64,7 @@ def context(
     if as_json:
         output.print_json(pack)
     else:
-        output.write(output.style().pack(pack.text))
+        output.write(output.style().pack(pack))
 
 
 def symbols(
