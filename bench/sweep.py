@@ -63,7 +63,7 @@ def history_calls(root, commits):
 
 
 def spread_sample(items, count, kind_of, rng):
-    """Every kind gets a turn before any gets a second, since faults hide in the rare kinds."""
+    """Sample the kinds in rotation, since faults hide in the rare ones."""
     by_kind = {}
     for item in rng.sample(items, len(items)):
         by_kind.setdefault(kind_of(item), []).append(item)

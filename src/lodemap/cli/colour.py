@@ -19,7 +19,7 @@ _SOURCE_LINE = re.compile(r"(\d+)\t(.*)")
 
 
 class Colour(Style):
-    """Only the terminal's own colours, which suit its background."""
+    """Uses only the terminal's own palette, so that the colours suit its background."""
 
     def __init__(self) -> None:
         self._allowance = _MOST_HIGHLIGHTED

@@ -110,7 +110,7 @@ def _index_and_watcher(root: Path) -> Iterator[Finding]:
 
 
 def _embedder(root: Path) -> Iterator[Finding]:
-    """Trying one may reach the network, so that is done only for one that the user has chosen."""
+    """Test the embedder only if the user has configured one, since the test may use the network."""
     if load_settings(root).embedder or os.environ.get("LODEMAP_EMBEDDER"):
         from lodemap.index.semantic import check_embedder
 
@@ -122,7 +122,7 @@ def _embedder(root: Path) -> Iterator[Finding]:
 
 
 def _clients(root: Path) -> Iterator[Finding]:
-    """Entries are only read: a repository's settings could name any command."""
+    """Check each client's entry without running it, since a repository's settings could name any command."""
     found = [
         finding
         for name, client in known_clients().items()

@@ -1,4 +1,4 @@
-"""From the matches of `@definition.*` to a file's nested, named definitions."""
+"""Build a file's nested definitions from the matches of `@definition.*`."""
 
 import re
 from operator import itemgetter
@@ -17,11 +17,11 @@ ANONYMOUS = "<anonymous>"
 _OWNER_SEPARATOR = re.compile(r"\s*(?:::|\\|:)\s*")
 _TYPE_ARGUMENTS = re.compile(r"<.*>|\[.*\]", re.S)
 _NOWHERE = (0, 0)
-# What a stretch of code is directly inside of.
+# The kinds of scope that can directly enclose a piece of code.
 _TOP, _TYPE, _FUNCTION = range(3)
-# Events that are not definitions. At one place, they sort in this order, after the definitions.
+# Events other than definitions. At the same offset they sort in this order, after any definition.
 _EXTENSION, _CLOSURE, _DOCSTRING = "@extension", "@closure", "@doc"
-# Its start, its end, the enclosing definition, that one's qualified name, what it is, and its owner.
+# An open scope: start, end, enclosing definition, prefix for qualified names, kind of scope, owner's span.
 type _Frame = tuple[int, int, int, str, int, tuple[int, int]]
 
 
@@ -31,7 +31,10 @@ class Outline:
     def __init__(
         self, language: Language, source: bytes, parsed: bytes, captures: Captures, named: dict[int, Any]
     ) -> None:
-        """`parsed` is `source` as prepared; `named` has each candidate's kind and match, by name offset."""
+        """`parsed` is the text that the grammar read.
+
+        `named` maps the offset of each candidate definition's name to its kind, node and match.
+        """
         self.definitions: list[Definition] = []
         self.extents: list[tuple[int, ...]] = []
         self.extensions: list[tuple[int, ...]] = []
@@ -168,7 +171,7 @@ class Outline:
 
     def _owned_prefix(self, prefix: str, owner: tuple[int, int]) -> str:
         text = _TYPE_ARGUMENTS.sub("", self._source[owner[0] : owner[1]][:MAX_NAME].decode(errors="ignore"))
-        # Such a path says where the type is imported from, and is no part of its name.
+        # In these languages, `a::b::Type` says where the type comes from. Only `Type` is its name.
         text = text.rpartition("::")[2] if self._language.imports_from_scope else text
         return f"{prefix}{_OWNER_SEPARATOR.sub('.', text).strip('*&. ')}."
 
@@ -179,7 +182,7 @@ class Outline:
 
 
 def _enclosing(stack: list[_Frame], match: Match | None) -> _Frame:
-    """A promoted parameter belongs to the type around its constructor."""
+    """The scope that holds a match. A constructor parameter that declares a field belongs to the type."""
     if match and "promoted" in match:
         return next((frame for frame in reversed(stack) if frame[4] == _TYPE), stack[-1])
     return stack[-1]

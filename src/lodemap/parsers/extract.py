@@ -1,4 +1,4 @@
-"""Text to facts, for any language, in one parse and one query pass."""
+"""Extract a file's facts, for any language, with one parse and one pass of the queries."""
 
 import re
 from itertools import accumulate
@@ -78,7 +78,7 @@ def _read(declared: Language, source: bytes) -> Facts:
 
 
 def _at_host_lines(facts: Facts, source: bytes) -> Facts:
-    """The facts with their lines counted as the host counts them, where a soft break ends none."""
+    """Renumber the lines of embedded code to those of the host file, in which a soft break is no line."""
     ends = re.findall(f"[\n{SOFT_BREAK}]".encode(), source)
     line = [0, *accumulate((end == b"\n" for end in ends), initial=1)]
     fields = [name for name in Definition._fields if name.endswith("_line")]
@@ -122,7 +122,7 @@ def _declarations(captures: Captures, imported: set[int]) -> tuple[dict[int, Any
 
 
 def _stated(match: Match) -> tuple[int, ...]:
-    """The type and the expression of a binding, as in `Binding`."""
+    """The last five fields of a `Binding`: its declared type, and the expression that it is bound to."""
     stated = match["type"][0].byte_range if "type" in match else (0, 0)
     for capture in match:
         if capture in _SOURCES:

@@ -1,4 +1,4 @@
-"""What one file says, as plain data: a pure function of its text and language."""
+"""The facts that are extracted from one file. They depend only on its text and language."""
 
 from typing import Any, NamedTuple
 

@@ -18,7 +18,7 @@ Span = tuple[int, int]
 
 # A query slows down with the square of the depth, which a long chain of operators also adds to.
 _MAX_QUERY_DEPTH = 1000
-# And with the cube of the matches that wait for a later sibling, such as the names of `a, b, ... = value`.
+# It also slows with the cube of the open matches, such as one for each name in `a, b, ... = value`.
 _MAX_OPEN_MATCHES = 200
 # tree-sitter reports its progress once in 100 steps, and valid code takes about one step for each byte.
 _BASE_CHECKS = 50
@@ -40,7 +40,7 @@ class Captures:
 
     def __init__(self) -> None:
         self.marks: defaultdict[str, list[Span]] = defaultdict(list)
-        """Captures that mean something by themselves, as byte ranges."""
+        """The byte ranges of captures that need no other capture of their match, by capture name."""
         self.groups: list[tuple[str, dict[str, str | None], list[Match]]] = []
         """For each pattern in order: its leading capture, its `#set!` values, and its matches."""
 

@@ -1,4 +1,4 @@
-"""From the matches of `@import` to a file's import facts."""
+"""Build a file's import facts from the matches of `@import`."""
 
 import re
 from bisect import bisect_left

@@ -6,7 +6,7 @@ from typing import Literal, NamedTuple
 from lodemap.parsers.facts import Definition
 
 SOFT_BREAK = "\r"
-"""In embedded code: the end of a line that does not end a line of the host. No decoded text has one."""
+"""Ends a line of embedded code without ending a line of the host file. Decoded text never contains it."""
 
 
 class ImportClause(NamedTuple):
@@ -20,7 +20,7 @@ class ImportClause(NamedTuple):
 
 
 class Language(NamedTuple):
-    """Declarations are read at start-up, so a hook imports what it needs when it is called."""
+    """Every declaration is loaded at start-up, so a hook with slow imports is loaded lazily."""
 
     name: str
     extensions: tuple[str, ...] = ()
@@ -29,7 +29,7 @@ class Language(NamedTuple):
     interpreters: tuple[str, ...] = ()
     """Programs that a `#!` line may name, without a version."""
     claims: Callable[[bytes], bool] | None = None
-    """For an extension that languages share: whether a file that starts so is in this one."""
+    """For an extension that languages share: given a file's first bytes, whether it is in this language."""
     shared_extensions: tuple[str, ...] = ()
     """Extensions that unknown formats have too, so that a file is in this language only if it `claims` it."""
     variants: tuple[str, ...] = ()
@@ -55,20 +55,20 @@ class Language(NamedTuple):
     queries: tuple[str, ...] = ()
     """Query files, relative to the `languages` folder. Of two patterns for one name, the first wins."""
     embed: Callable[[str], tuple[str, str]] | None = None
-    """For a host format: the language and text of the code inside, each line where the host has it."""
+    """For a host format such as Vue: returns the embedded code's language and text, on the same lines."""
     dialect: Callable[[str], str] | None = None
-    """The language whose grammar suits a file's text, where that may be another of the same family."""
+    """Given a file's text, returns the language of the same family whose grammar should parse it."""
     outline: Callable[[str], list[Definition]] | None = None
     """For a format that has no grammar and no uses: its definitions."""
     prepare: Callable[[bytes], bytes] | None = None
     """Blanks what the grammar cannot read. Every byte offset and line break must stay in place."""
     line_comment: str = "//"
     indented_blocks: bool = False
-    """Whether indentation shows the blocks, and not braces. Only recovery from errors needs these two."""
+    """Whether blocks are marked by indentation. Only error recovery uses this and `line_comment`."""
     split_import: Callable[[str], Iterable[ImportClause]] | None = None
     """Reads the text of an `@import` that has no `@module`, for statements that nest."""
     lexical_uses: bool = False
-    """Whether every word outside `@comment` and `@ignore` is a `@reference`, which is then not captured."""
+    """Whether every word outside `@comment` and `@ignore` is a reference, so no query captures them."""
     arrows: bool = False
     """With `lexical_uses`: whether `->` names a member, as `.` does."""
     capitals_are_constants: bool = False
@@ -96,59 +96,62 @@ class Language(NamedTuple):
     conditional_files: bool = False
     """Whether files for different builds may define one name, so that the rules must `choose`."""
     overloads: bool = False
-    """Whether functions of one name are told apart by their parameters."""
+    """Whether functions may be overloaded by their parameters."""
     trailing_blocks: bool = False
     """Whether a block after a call is its last argument."""
     functions_apart: bool = False
-    """Whether a function may have the name of a field or a module beside it."""
+    """Whether functions have their own namespace, and so may share a name with a field or a module."""
     extension_methods: bool = False
     """Whether a function with a `@subject`, or a trait in scope, adds a method to a type."""
     flat_packages: bool = False
-    """Whether the package `a.b` sees nothing of `a` with no import."""
+    """Whether code in the package `a.b` has to import the names of the package `a`."""
     shared_imports: str = ""
-    """The keyword, captured as a `@reference`, of an `@import.export` that holds for its whole project."""
+    """The keyword that makes an import apply to the whole project, as in C#'s `global using`.
+
+    The query captures the keyword as a `@reference`, and the statement as an `@import.export`.
+    """
     imports_reexport: bool = False
     """Whether what a module imports can be imported from it."""
     imports_from_scope: bool = False
     """Whether an import that names no file is a path from a name in scope, such as `use Colour::*`."""
     imports_files: bool = False
-    """Whether an import only loads a file: with `global_names`, it is never the name of a namespace."""
+    """Whether an import only loads a file, as `#include` does, and never names a namespace."""
     declares_ahead: bool = False
     """Whether a `declaration` may stand for a definition in another file, as a prototype does."""
     open_enums: bool = False
     """Whether the constants of an enum are also names of the namespace that holds it."""
     closed_scope: bool = False
-    """Whether a name that nothing in sight binds is a built-in, and so never worth a guess."""
+    """Whether a name that no enclosing scope or import binds is a built-in, so it is never guessed."""
     functions_construct: bool = False
     """Whether functions and object literals have members, as in JavaScript."""
     module_values: tuple[str, ...] = ()
-    """Names of an `@export` that takes the place of its module."""
+    """Export names that replace the whole module with one value, as `module.exports = f` does."""
     comma_ok: bool = False
     """Whether `value, ok = x` gives the first name all of `x`, as after a lookup in Go."""
     loaders: tuple[str, ...] = ()
-    """Functions that give the module that their argument names, such as `require`."""
+    """Functions that return the module named by their argument, such as `require`."""
     entering_methods: tuple[str, ...] = ()
-    """Methods whose result is bound by an `@entered`."""
+    """Methods whose result an `@entered` capture binds, as `with x as y` binds that of `__enter__`."""
     casts: tuple[str, ...] = ()
     """Built-in functions whose first argument is the type of their result."""
     inferred_types: tuple[str, ...] = ()
-    """Stated types that leave it to the value, such as `var`."""
+    """Type names that ask for the type to be inferred from the value, such as `var`."""
     untyped: tuple[str, ...] = ()
     """Types that say nothing about a value, such as `any`."""
     element_calls: tuple[str, ...] = ()
-    """Methods of outside containers that return an element."""
+    """Methods of library containers that return an element."""
     element_callbacks: tuple[str, ...] = ()
-    """Methods of outside containers that pass each element to a function."""
+    """Methods of library containers that pass each element to a function."""
     transparent_types: tuple[str, ...] = ()
     """Generic types that stand for their first argument, such as `Optional` or `Box`."""
     transparent_calls: tuple[str, ...] = ()
-    """Methods of outside types that give back their receiver, such as `unwrap` or `clone`."""
+    """Methods of library types that return their receiver's type, such as `clone`."""
     holder_types: tuple[str, ...] = ()
-    """Generic types that hold one value, their first argument, which `?` or `@unwrapped` takes out."""
+    """Generic types that wrap one value, such as `Option`. `?` or an `@unwrapped` capture unwraps it."""
     unwrapping_calls: tuple[str, ...] = ()
-    """Methods and macros that take it out too."""
+    """Methods and macros that unwrap one of the `holder_types`."""
     forwarding_members: tuple[str, ...] = ()
-    """Members that supply what their type lacks, such as the `Target` of Rust's `Deref`."""
+    """Members whose type is searched for any member that their own type lacks, as with Rust's `Deref`."""
     factories: tuple[str, ...] = ()
     """Methods that every class has and that return an instance, such as Ruby's `new`."""
     relative_modules: tuple[str, ...] = ()

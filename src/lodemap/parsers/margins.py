@@ -44,7 +44,7 @@ class Margins:
             end = start
 
     def _touches(self, comment: Span, follower: int) -> bool:
-        """Whether a comment has its lines to itself, with no blank line below."""
+        """Whether a comment starts its own line, and no blank line separates it from the code after it."""
         start, end = comment
         if self._source.count(b"\n", end - 1, follower) > 1:
             return False
@@ -53,7 +53,7 @@ class Margins:
         return not start or self._source[start - 1] == ord("\n")
 
     def _by_follower(self, spans: list[Span]) -> dict[int, Span]:
-        """Each span under the offset of the first thing after it."""
+        """Index the spans by the offset of the first non-blank byte after each."""
         skip, source = _SPACE.match, self._source
         return {space.end(): span for span in spans if span[0] < span[1] and (space := skip(source, span[1]))}
 

@@ -13,7 +13,7 @@ _WORD = re.compile(r"[^\W_]+")
 
 
 class Module(NamedTuple):
-    """Something that holds names: the top level of `files`."""
+    """A namespace that an import can name. It holds the top-level names of `files`."""
 
     files: tuple[str, ...]
     key: str = ""
@@ -44,7 +44,7 @@ class ModuleRules:
         return module.files if module else ()
 
     def bound_name(self, path: str, module: str) -> tuple[str, str] | None:
-        """For an import with no member and no alias: the name that it binds, and the module so named."""
+        """For an import with no member or alias: the name that it binds, and the module bound to it."""
         return None
 
     def siblings(self, path: str) -> Sequence[str]:
@@ -81,7 +81,10 @@ class ModuleRules:
         return ()
 
     def spellings(self, path: str) -> Iterable[str]:
-        """Module texts such that any import of `path` has the last word of one: to find importers fast."""
+        """Names by which to look up the importers of `path` in the index.
+
+        Every import of `path` must contain the last word of one of these.
+        """
         folder, name = posixpath.split(path)
         return (posixpath.splitext(name)[0] or name, folder)
 

@@ -43,7 +43,7 @@ def grammar(name: str) -> Any:
 
 
 def definitions_query(name: str) -> str:
-    """The pack's tags query. Its `@doc` is a comment above a definition, where ours is a docstring."""
+    """The pack's tags query, with `@doc` disabled: there it means a comment, and here a docstring."""
     query: str = import_module(_PACKAGE).get_tags_query(name)
     return query.replace("@doc", "@_doc")
 

@@ -1,4 +1,4 @@
-"""What module rules may know of the other files."""
+"""The read-only view of the indexed files that module rules work with."""
 
 from collections.abc import Mapping, Sequence
 from pathlib import Path

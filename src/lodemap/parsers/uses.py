@@ -43,7 +43,7 @@ class Source(IntEnum):
     WHOLE = 2
     """The name is the expression's member of the same name."""
     TUPLE = 3
-    """The name is one of a list that the expression's values are dealt to."""
+    """The name is one of several that the expression is unpacked into, as in `a, b = expression`."""
     UNWRAPPED = 4
     """The name is what the expression holds, as in `Some(name)`."""
     ENTERED = 5
@@ -90,7 +90,7 @@ class ImportFact(NamedTuple):
 
 
 def pack(rows: Iterable[Sequence[int]]) -> bytes:
-    """Rows of offsets, with the bytes of like significance together: so they compress to half the size."""
+    """Serialise rows of offsets. Grouping the bytes by significance halves their compressed size."""
     data = array("I", list(chain.from_iterable(rows))).tobytes()
     return b"".join([data[plane::_WORD_SIZE] for plane in range(_WORD_SIZE)])
 
@@ -106,5 +106,5 @@ def unpack(packed: bytes, width: int) -> list[Sequence[int]]:
 
 
 def import_key(word: str) -> str:
-    """The mention under which the index finds the files that have `word` in an import."""
+    """The index key for the files that have `word` in an import."""
     return f"/{word}"

@@ -1,4 +1,4 @@
-"""All that the index keeps of one file, worked out from its bytes and language alone."""
+"""Analyse one file: compute all that the index stores about it, from its bytes and language alone."""
 
 import re
 from array import array
@@ -74,7 +74,7 @@ def _why_not_text(text: str, language: Language) -> str:
 
 
 def _is_minified(lines: list[str], size: int, language: Language) -> bool:
-    """Nearly all of it is in long lines, and those are not data inside ordinary, indented code."""
+    """Whether nearly all the text is in long lines and no line is indented, which marks minified code."""
     ordinary = [line for line in lines if len(line) <= _LONG_LINE or _is_spaced_list(line, language)]
     indented = sum(line[:1].isspace() and line.strip()[:1] not in "*/" for line in lines)
     return sum(map(len, ordinary)) < size / 5 and not indented

@@ -13,7 +13,7 @@ def key_of(name: str) -> str:
 
 
 def spelling_of(name: str) -> int:
-    """Tells names with one key apart, in less room than the name takes."""
+    """A 32-bit hash of the exact spelling, which distinguishes names that share a key."""
     return crc32(name.encode(errors="replace")) - (1 << 31)
 
 

@@ -108,7 +108,7 @@ def words_of(identifier: str) -> list[str]:
 
 
 def term_id(field: Field, term: str) -> int:
-    """A word's terms differ only in their last bits, so one read of the postings finds it in every field."""
+    """Hash a term. The field is in the low bits, so one range of postings covers a word in all fields."""
     return crc32(term.encode(errors="replace")) & _WORD_BITS | field
 
 

@@ -1,4 +1,4 @@
-"""Stored values: built-in types, compressed, with a checksum that turns damage into an error."""
+"""Serialise and compress stored values. A checksum turns any corruption into an error."""
 
 import marshal
 import threading

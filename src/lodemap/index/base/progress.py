@@ -56,7 +56,7 @@ class JobControl:
         _check(self.signals)
 
     def run[A, T](self, work: Callable[[A], T], argument: A) -> T:
-        """Call `work`, with `check_cancelled` answering for this job."""
+        """Call `work`. Inside it, `check_cancelled` checks this job's signals."""
         token = _signals.set(self.signals)
         try:
             return work(argument)
@@ -64,7 +64,7 @@ class JobControl:
             _signals.reset(token)
 
     def advance(self, stage: str, done: int, total: int) -> None:
-        """A stage's first and last steps are reported; the others, at a pace that a screen can follow."""
+        """Report progress: always for a stage's first and last steps, and otherwise at a limited rate."""
         now = time.monotonic()
         if self._report and (stage != self._stage or done == total > 0 or now >= self._next_report):
             self._stage, self._next_report = stage, now + _REPORT_SECONDS

@@ -10,7 +10,7 @@ NameRow = tuple[str, int, int, str, str]
 
 class Analysis(NamedTuple):
     reason: str
-    """Why the file is left out or, if it has chunks, why it has no symbols."""
+    """Why the file is left out or, if it has chunks, why symbols are missing. It is worded for a person."""
     encoding: str = ""
     parse_problem: Literal["", "text_only", "partly_parsed"] = ""
     says_generated: bool = False
@@ -35,7 +35,7 @@ class FileInfo(NamedTuple):
 
 
 class FileTerms(NamedTuple):
-    """One file's share of the postings."""
+    """The postings of one file."""
 
     id: int
     role: int

@@ -57,7 +57,7 @@ def grep(
 
 
 def _texts(snapshot: Snapshot, scope: Scope | None) -> Iterable[tuple[FileInfo, bytes]]:
-    """Decompressing is most of the work, so a process that searches a second time keeps the texts."""
+    """The text of each file in scope. Decompression dominates, so a second search caches the texts."""
     files = snapshot.memoised(
         "files by role", lambda: sorted(snapshot.files().values(), key=lambda info: info.role)
     )

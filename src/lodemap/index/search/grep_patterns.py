@@ -61,7 +61,10 @@ class Pattern:
         return -1
 
     def _find_in_cells(self, line: str) -> int:
-        """Each character is put between two ASCII ones of its own kind, so that RE2 sees the boundaries."""
+        """Search a line so that `\\b` follows Unicode rules.
+
+        RE2 knows only ASCII boundaries, so each character is wrapped in word or non-word ASCII characters.
+        """
         match = self._in_cells.search("".join(map(_cell, line)).encode())
         return len(line[: len(match.group(1).decode()) // 3].encode()) if match else -1
 

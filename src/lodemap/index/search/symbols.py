@@ -17,7 +17,7 @@ from lodemap.workspace.path_filter import Scope
 MAX_QUERY_LENGTH = 500
 _LAST = "\U0010ffff"
 _MOST_COUNTED = 3000
-"""Of a tier's matches that the limit cuts."""
+"""How many matches of a tier are counted at most, when the limit cuts the list."""
 _MANY_SYMBOLS = 500_000
 _FILES = f"CROSS JOIN files ON files.id = names.id >> {ORDINAL_BITS}"
 _KIND_ORDER = (
@@ -27,7 +27,7 @@ _KIND_ORDER = (
 
 
 class _Tier(NamedTuple):
-    """Tiers exclude one another, so that their counts add up."""
+    """One kind of match, as SQL. No symbol matches two tiers, so their counts add up."""
 
     score: float
     where: str
@@ -89,7 +89,7 @@ class _Search:
         key, words = key_of(name), words_of(name)
         if tier is _WORDS and not words:
             return
-        # Among millions of names, the starts of words take too long to add to a list that is under way.
+        # Prefix queries are slow on a huge index, so there they run only if nothing else has matched.
         by_start = (
             not self.found or self._snapshot.memoised("totals", self._snapshot.totals)[1] < _MANY_SYMBOLS
         )
@@ -139,7 +139,7 @@ class _Search:
 
 
 def _near_keys(snapshot: Snapshot, key: str) -> list[tuple[str, float]]:
-    """Keys a few slips away. Only those that start alike, or are one slip away, are read."""
+    """Keys within a small edit distance. Only those whose start has at most one typo are read."""
     from rapidfuzz import process
     from rapidfuzz.distance import OSA
 

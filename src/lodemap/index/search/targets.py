@@ -1,4 +1,4 @@
-"""What a user's path or TARGET names in the index."""
+"""Find the file, lines or definition that a user's path or TARGET refers to."""
 
 import os
 import re
@@ -165,7 +165,7 @@ def _only(snapshot: Snapshot, text: str, found: list[tuple[str, int]], name: str
         raise NotFoundError(f"no symbol or file is called {printable(text)}{_did_you_mean(near)}")
     found = _without_stand_ins(snapshot, found)
     if len({path for path, _ in found}) == 1:
-        # With its file named, a top-level symbol has no longer name by which to stand out from a member.
+        # In `path:name`, prefer the top-level symbol to a member, since it has no longer name to use.
         is_in_file = text != name
         definitions = snapshot.definitions(found[0][0])
         found = [one for one in found if is_in_file and definitions[one[1]].qualified_name == name] or found
@@ -175,7 +175,7 @@ def _only(snapshot: Snapshot, text: str, found: list[tuple[str, int]], name: str
 
 
 def _without_stand_ins(snapshot: Snapshot, found: list[tuple[str, int]]) -> list[tuple[str, int]]:
-    """A prototype stands for its definition, a constructor for its type, and a heading for its subject."""
+    """Drop secondary matches: prototypes, constructors named after their type, and headings."""
     definitions = {one: snapshot.definitions(one[0])[one[1]] for one in found}
     types = {each.name for each in definitions.values() if each.kind in TYPE_KINDS}
 
@@ -190,7 +190,7 @@ def _without_stand_ins(snapshot: Snapshot, found: list[tuple[str, int]]) -> list
 
 
 def _joined(snapshot: Snapshot, found: list[tuple[str, int]]) -> Target:
-    """One name defined again in its file (overloads, a setter, a platform's variant) is one symbol."""
+    """Merge several definitions of one name in one file, such as overloads, into a single target."""
     targets = [_definition(snapshot, *one) for one in found]
     longest = max(targets, key=lambda target: target.end_line - target.start_line)
     return longest._replace(start_line=targets[0].start_line, end_line=targets[-1].end_line)

@@ -1,4 +1,4 @@
-"""Give every chunk of a root its vector, a few files at a time, holding the index only to read and to add."""
+"""Embed every chunk of a root, a few files at a time. The index is not held while the embedder runs."""
 
 import contextlib
 import functools
@@ -68,7 +68,7 @@ class Backfill:
         self.trouble = ""
 
     def _read[T](self, question: Callable[[Snapshot], T], job: JobControl) -> T:
-        """Without a look at the disk: whoever asks a question brings the index up to date."""
+        """Read the index without checking the disk for changes. Queries are what keep it up to date."""
         return self._index.read(question, job, only=(), exclusive=True)
 
     def _next_files(self, snapshot: Snapshot) -> list[tuple[FileInfo, list[str]]]:
@@ -79,7 +79,7 @@ class Backfill:
 
     def _vectors_of(self, texts: list[str], job: JobControl) -> Vectors:
         keys = list(map(key_of, texts))
-        # Services refuse an empty text, and it resembles nothing.
+        # Services refuse an empty text, so it gets the zero vector, which is similar to nothing.
         known = self.vector_store.find(keys, job) | {
             key_of(""): np.zeros(self.vector_store.dimensions, np.float32)
         }
@@ -92,7 +92,10 @@ class Backfill:
         return np.stack([known[key] for key in keys])
 
     def _despite_refusals(self, batch: dict[bytes, str], job: JobControl) -> dict[bytes, Vectors]:
-        """A refused batch is halved until the text at fault stands alone, and then that text is halved."""
+        """Embed a batch.
+
+        If it is refused, bisect it to find the text at fault, and then shorten that text.
+        """
         job.check()
         try:
             return self._acquire(batch, job)

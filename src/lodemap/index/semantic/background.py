@@ -13,7 +13,7 @@ _PARTING_SECONDS = 1.0
 
 
 class BackgroundTask[T]:
-    """A daemon thread, since an embedder that hangs must not keep the process from ending."""
+    """Runs a function on a daemon thread, so that an embedder that hangs cannot block the exit."""
 
     _value: T
 
@@ -42,7 +42,7 @@ class BackgroundTask[T]:
         return self._value
 
     def stop(self) -> None:
-        """A call that is under way gets a moment to finish, since its vectors are paid for."""
+        """Cancel the work. A request in flight gets a moment to finish, since its vectors are paid for."""
         self._stopped.set()
         if self._thread is not threading.current_thread():
             self._thread.join(_PARTING_SECONDS)
@@ -59,6 +59,6 @@ _tasks: weakref.WeakSet[BackgroundTask[Any]] = weakref.WeakSet()
 
 @atexit.register
 def _stop_all() -> None:
-    """Native code that is still running when the interpreter ends can abort the process."""
+    """Stop every task at exit, since native code that outlives the interpreter can abort the process."""
     for task in list(_tasks):
         task.stop()

@@ -1,4 +1,4 @@
-"""Answer a question by meaning with the vectors that there are, while the rest are made behind it."""
+"""Semantic search. It uses the vectors that exist, while the rest are embedded in the background."""
 
 import threading
 import time
@@ -30,7 +30,7 @@ NEAREST = 500
 ANSWER_SECONDS = 20.0
 """How long a question waits for its own vector, the loading of a model included."""
 CATCH_UP_SECONDS = 5.0
-"""Questions wait for this much of a run of embedding: enough for an edit or a small repository."""
+"""How long a query waits for background embedding: enough for an edit or a small repository."""
 TRUST_SECONDS = 60.0
 """A server can change the model behind a name, so a long-lived process probes it again after this long."""
 _QUESTION_PATIENCE_SECONDS = 2.0
@@ -179,7 +179,7 @@ def _see_through[T](task: BackgroundTask[T], tick: Callable[[], None]) -> None:
 
 
 def _raise_any_fault(run: BackgroundTask[None]) -> None:
-    """Callers share a run, and one that cancels it does not cancel the others."""
+    """Raise the run's error, unless it was cancelled: callers share a run, and another may have done so."""
     if not isinstance(run.error, CancelledError):
         run.result()
 

@@ -22,7 +22,7 @@ def is_marked(folder: Path) -> bool:
 
 
 def mark(folder: Path) -> None:
-    """This opens a file for writing, which is the only sure test of whether a sandbox allows that."""
+    """Mark a folder as lodemap's. Opening the file for writing also tests that a sandbox allows writes."""
     os.close(os.open(folder / MARK, os.O_WRONLY | os.O_CREAT, 0o600))
 
 
@@ -44,7 +44,7 @@ def is_refusal(error: OSError) -> bool:
 
 
 def remove_folder(folder: Path) -> None:
-    """It is renamed first, so that no process finds a database beside another database's log."""
+    """Remove a marked folder. It is renamed first, so no process pairs a database with another's log."""
     import shutil
 
     if is_marked(folder):

@@ -1,4 +1,4 @@
-"""What an answer must admit: a guessed encoding, broken settings, a failure of git."""
+"""Warnings that go with an answer: a guessed encoding, broken settings, a failure of git."""
 
 from collections.abc import Iterable
 

@@ -20,11 +20,11 @@ class Freed(NamedTuple):
 
 
 def register(folder: Path, root: Path) -> None:
-    """Record whose index a new folder is, and collect what nothing will open again."""
+    """Record the root that a new index belongs to, and remove stores that will never be opened again."""
     for store in old_stores(cache_folder()):
         with contextlib.suppress(OSError):
             remove_store(*store)
-    # It appears whole, since its presence says that all this has been done.
+    # The file is written atomically, since its presence means that registration is complete.
     (draft := folder / f"root-{os.urandom(4).hex()}").write_bytes(os.fsencode(root))
     draft.replace(folder / "root")
     with contextlib.suppress(OSError):

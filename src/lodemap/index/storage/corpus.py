@@ -83,7 +83,10 @@ class Corpus:
         return Postings(*(np.concatenate(column) for column in zip(*parts, strict=True)))
 
     def postings_unless_common(self, terms: Sequence[int], most: int) -> tuple[Postings, Ints]:
-        """The postings of the terms that at most `most` chunks hold; and every count, up to `most + 1`."""
+        """The postings of the terms whose document frequency is at most `most`.
+
+        Also returns the document frequency of every term, capped at `most + 1`.
+        """
         wanted = np.array(terms, np.uint64)
         dead = sum(map(len, self._live_chunks)) - self.chunks
         is_common = sum(segment.at_least(wanted) for segment in self._segments) > most + dead

@@ -72,7 +72,7 @@ class ReadSource:
     """Set once the `Database` has let go of that file."""
 
     def open(self, checkpoint: Callable[[], None]) -> sqlite3.Connection:
-        """A database in memory has only the writer's connection, so its readers have to take turns."""
+        """Open a connection for reading. A database in memory has only one, which readers share in turn."""
         if self.folder is None:
             return self.writer
         db = connect(f"{(self.folder / _FILE).as_uri()}?mode=rw", uri=True)
@@ -117,7 +117,7 @@ class Database:
         try:
             self._open(checkpoint)
         except BaseException:
-            # What is half set up must not pass for a connection next time.
+            # Do not let the next call reuse a connection that is half set up.
             self.close()
             raise
         return True
@@ -126,7 +126,10 @@ class Database:
     def writing(
         self, checkpoint: Callable[[], None], on_wait: Callable[[str], None] | None = None
     ) -> Iterator[None]:
-        """A write transaction. While another process has one, `on_wait` hears who, or `checkpoint` runs."""
+        """A write transaction.
+
+        While it waits for another process, it calls `on_wait` with that one's name, or else `checkpoint`.
+        """
         with SharedFile(self.db, self.folder, on_wait or (lambda _: checkpoint())).writing():
             if self.folder:
                 (self.folder / _SEAL).unlink(missing_ok=True)
@@ -194,7 +197,10 @@ class Database:
         return self.folder is not None and 0 != self._inode == _inode_in(self.folder)
 
     def _seal(self) -> None:
-        """SQLite has no checksums. So the last to close the file backdates it, and any later write shows."""
+        """Backdate the file and record that time, if no other process has it open.
+
+        SQLite has no checksums, so a changed modification time is how a foreign write is detected.
+        """
         if not self.folder or not self._is_in_place():
             return
         if not (self.folder / f"{_FILE}-wal").exists() and not (self.folder / _SEAL).exists():
@@ -204,7 +210,10 @@ class Database:
 
 
 def _seal_holds(folder: Path) -> bool:
-    """Our own writers lift the seal first, so its content is read last."""
+    """Whether the file has not been changed since it was sealed.
+
+    Lodemap's writers delete the seal before they write, so it is read after the file's time.
+    """
     if not os.access(f"{folder}/{_SEAL}", os.F_OK):
         return True
     file = f"{folder}/{_FILE}"
@@ -224,7 +233,7 @@ def _inode_in(folder: Path) -> int:
 
 
 def _copy_file(original: Path, folder: Path, checkpoint: Callable[[], None]) -> None:
-    """The copy appears whole, and never replaces one that another process has made meanwhile."""
+    """Copy a database atomically, without replacing a copy that another process has made meanwhile."""
     draft = folder / f"copy-{os.urandom(8).hex()}"
     try:
         if copy := _copy_of(original, draft, checkpoint):

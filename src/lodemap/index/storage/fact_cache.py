@@ -57,7 +57,7 @@ class FactCache:
         return None
 
     def put(self, key: bytes, analysis: bytes) -> None:
-        """Written in batches as a build goes, which is what lets an interrupted one resume."""
+        """Store an analysis. Batches are committed during a build, so an interrupted one can resume."""
         self._new.append((key, analysis))
         self._used.append(key)
         self._new_bytes += len(analysis)
@@ -110,7 +110,7 @@ class FactCache:
 
 
 class _Deadline:
-    """A stopped process may hold the cache's lock for ever, and no answer should wait for that."""
+    """Limits the wait for the cache's lock, which a suspended process could hold for ever."""
 
     def __init__(self) -> None:
         self._end = time.monotonic() + 3

@@ -36,14 +36,14 @@ def old_stores(cache: Path) -> Iterator[tuple[Path, list[Path]]]:
 
 
 def old_vector_stores(cache: Path) -> Iterator[tuple[Path, list[Path]]]:
-    """The same for embeddings. These are still in use, and go only when the user asks."""
+    """Each unmarked store of embeddings. These are still in use, and are removed only on request."""
     for folder in _unmarked(cache / "embeddings", r"[0-9a-f]{12}-\d+"):
         if _has_table(folder, _VECTORS_TABLE):
             yield folder, _present(folder, "queue.lock", "writer", *_DATABASE)
 
 
 def remove_store(folder: Path, paths: list[Path]) -> None:
-    """A folder goes only if that leaves it empty."""
+    """Remove the listed files. A folder is removed only if it is then empty."""
     for path in [*paths, folder]:
         if path.is_dir():
             with contextlib.suppress(OSError):
@@ -66,7 +66,7 @@ def _is_named_after_its_root(folder: Path) -> bool:
 
 
 def _has_table(folder: Path, statement: bytes) -> bool:
-    """SQLite keeps a schema as text. Opening a stranger's database to ask for it could change that file."""
+    """Look for a schema in the file's bytes, since opening an unknown database could modify it."""
     return any(statement in _head(folder / name) for name in ("data.db", "data.db-wal"))
 
 

@@ -17,7 +17,7 @@ from lodemap.errors import StorageError
 from lodemap.workspace.paths import printable
 
 PATIENCE_SECONDS = 10.0
-"""A holder whose heartbeat has stopped for this long is given up on."""
+"""How long to wait for a lock's owner after its heartbeat has stopped."""
 HEARTBEAT_SECONDS = 1.0
 BUSY_CODES = (sqlite3.SQLITE_BUSY, sqlite3.SQLITE_LOCKED, sqlite3.SQLITE_PROTOCOL)
 

@@ -1,4 +1,4 @@
-"""Where new postings go: a few to the delta, which needs no numpy; many to a segment."""
+"""Write new postings: a few go to the delta table, which needs no numpy, and many to a segment."""
 
 import sqlite3
 

@@ -40,7 +40,7 @@ class Segment:
         return self.keys
 
     def at_least(self, terms: Keys) -> Ints:
-        """A floor for each term's number of postings, found without reading them."""
+        """A lower bound on each term's number of postings, found without reading them."""
         return np.zeros(len(terms), np.intp)
 
     def find(self, terms: Keys) -> tuple[Ints, Keys]:

@@ -22,7 +22,7 @@ if TYPE_CHECKING:
 
 _ROLES = tuple(Role)
 _CACHE_BYTES = 20_000_000
-"""Of stored, compressed data; decoded, it takes about ten times as much."""
+"""The cache's limit, counted in compressed bytes. Decoded data takes about ten times as much."""
 _ENTRY_BYTES = 2000
 _HITS_PER_CHECK = 32
 """A cancelled query stops at its next cache miss, or within this many hits."""
@@ -52,7 +52,7 @@ class Snapshot:
         self.root, self.db, self.why_absent = root, db, why_absent
         self.version = -1
         self.memo: dict[Any, Any] = {}
-        """For anyone's derived data. It is emptied whenever the index changes."""
+        """A cache for any derived data. It is emptied whenever the index changes."""
         self._by_path: dict[str, FileInfo | None] = {}
         self._kept: OrderedDict[tuple[str, str], _Kept] = OrderedDict()
         self._kept_bytes = 0
@@ -71,7 +71,10 @@ class Snapshot:
         return value
 
     def kept[T](self, path: str, what: str, make: Callable[[FileInfo], tuple[T, int]]) -> T:
-        """Something that depends on one file alone, and so outlives other edits. `make` weighs it too."""
+        """Cache a value that depends on one file alone, until that file changes.
+
+        `make` returns the value, and its size in bytes.
+        """
         if (info := self.file(path)) is None:
             raise KeyError(path)
         key, cache = (path, what), self._kept
@@ -182,7 +185,7 @@ class Snapshot:
         )
 
     def mentioning(self, name: str) -> list[str]:
-        """The files that refer to a name, in any case; rarely, one that does not."""
+        """The files that refer to a name, ignoring case. A hash collision may add one that does not."""
         from lodemap.index.analysis.terms import mention_id
 
         def find() -> list[str]:

@@ -54,12 +54,12 @@ def root_key(root: Path) -> str:
 
 
 def place_of(root: Path) -> tuple[str, str]:
-    """Each format has a folder of its own, so that two versions of lodemap do not undo each other's work."""
+    """The index's folder in the cache. Each format has its own, so two versions of lodemap can coexist."""
     return INDEXES, f"{root_key(root)}-{index_version()}"
 
 
 class Store:
-    """Also the ledger that a survey compares the disk with."""
+    """Writes the index's tables. It also holds the entries that a scan compares the disk with."""
 
     def __init__(self, db: sqlite3.Connection) -> None:
         self._db = db
@@ -114,7 +114,7 @@ class Store:
         self._db.executemany("INSERT INTO rule_files VALUES (?, ?, ?, ?)", rows)
 
     def mark_linked(self, path: str, absolute: str, stamp: int | None) -> None:
-        """A write through a second hard link raises no event here, so such a file is always looked at."""
+        """Have a file with several hard links checked every time: a write to another link raises no event."""
         self._db.execute("DELETE FROM rule_files WHERE folder = ?", (path,))
         if stamp is not None:
             self._db.execute(
@@ -122,7 +122,7 @@ class Store:
             )
 
     def distrust_stamps(self, paths: Iterable[str]) -> None:
-        """Have these files read again at the next look, whatever their stamps say."""
+        """Have these files read again by the next scan, even if they seem unchanged."""
         rows = [(UNSETTLED, path) for path in paths]
         self._db.executemany("UPDATE entries SET stamp = ? WHERE path = ?", rows)
 

@@ -1,4 +1,4 @@
-"""The one edit that leaves every offset and line number as it was."""
+"""Blank out text, keeping every byte offset and line number."""
 
 _BLANKS = bytes(byte if byte == ord("\n") else ord(" ") for byte in range(256))
 

@@ -1,4 +1,4 @@
-"""The `#if` whose branches each open or close a brace, so that together they cannot parse."""
+"""Repair an `#if` whose branches each open or close a brace, and so cannot be parsed together."""
 
 import re
 

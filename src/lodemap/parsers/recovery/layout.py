@@ -1,4 +1,4 @@
-"""A file's statements and blocks, told from brackets and indentation alone, with no grammar."""
+"""Split a file into statements and blocks by brackets and indentation alone, with no grammar."""
 
 import re
 from functools import cache
@@ -102,7 +102,7 @@ class Layout:
         return text in _CONTINUES_ABOVE or previous in _CONTINUES_BELOW or is_in_list
 
     def _braced_blocks(self, extent: range) -> list[range]:
-        """What follows a brace on its own line, such as a lambda's parameters, is not of the block."""
+        """The insides of the braces. The rest of an opening line, such as parameters, is left out."""
         blocks, at = [], extent.start
         while at < extent.stop:
             if self.tokens[at].text == b"{" and at in self.closers:
@@ -141,7 +141,7 @@ def _tokens(language: Language, source: bytes) -> list[Token]:
 
 
 def _closers(tokens: list[Token]) -> dict[int, int]:
-    """A stray bracket has no partner. Only a brace can close what lies outside an open bracket."""
+    """Match the brackets. A closing brace also ends any unclosed `(` or `[` inside it."""
     closers: dict[int, int] = {}
     stack: list[int] = []
     for at, token in enumerate(tokens):

@@ -91,7 +91,7 @@ class Mender:
     def _mend_block(self, block: range, context: _Context, depth: int) -> None:
         statements = self._layout.statements(block)
         heads = list(map(_head, statements))
-        # The first statement may set the scene for the rest, as `<?php` and `case 1:` do.
+        # Later statements may parse only after the first one, as with `<?php` and `case 1:`.
         opened = context
         for at, statement in enumerate(statements):
             following = statements[min(at + 1, len(statements) - 1)]
@@ -127,7 +127,7 @@ class Mender:
     def _fitting_context(
         self, heads: list[list[range]], at: int, placed: _Context, opened: _Context
     ) -> _Context | None:
-        """A context in which a head parses. It may need its neighbours, as a decorator does."""
+        """A context in which a statement's head parses. It may need its neighbours, as a decorator does."""
         if self._parses(placed.around(heads[at])):
             return placed
         for above, below in ((1, 1), (1, 3), (3, 0)):
@@ -141,7 +141,7 @@ class Mender:
     def _with_follower(
         self, heads: list[list[range]], at: int, placed: _Context, opened: _Context
     ) -> _Context:
-        """An edit must not leave something that runs on into the next statement."""
+        """Add the next statement to the context, so that no edit is accepted which swallows it."""
         if at + 1 < len(heads) and self._parses(opened.around(heads[at + 1])):
             return placed.within([], heads[at + 1])
         return placed

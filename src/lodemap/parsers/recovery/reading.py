@@ -45,7 +45,7 @@ class Reading(NamedTuple):
 
 
 def read(language: Language, source: bytes) -> Reading:
-    """The best reading of a text. Repairs replace bytes in place, so offsets hold for the original."""
+    """Parse and query a text, repairing errors if that helps. Repairs keep every byte offset."""
     _refuse_deep_nesting(source)
     grammar = grammar_of(language.name)
     source, root = _parse(grammar, source)
@@ -56,7 +56,7 @@ def read(language: Language, source: bytes) -> Reading:
         return found
     repairs: list[Reading] = []
     if signs := unclosed(root, source) if _may_swallow(root, source) else []:
-        # Cutting a line at its open sign keeps a header; dropping all of it leaves no half statement.
+        # Try two repairs: blank each line from its unclosed bracket or quote, or blank the whole line.
         lines = [source.rfind(b"\n", 0, sign) + 1 for sign in signs]
         repairs = [_reread(grammar, source, _cut_lines(source, cuts)) for cuts in (signs, lines)]
     if len(source) <= _MAX_MENDED_BYTES:
@@ -68,7 +68,7 @@ def read(language: Language, source: bytes) -> Reading:
 
 
 def _mended_readings(language: Language, source: bytes, found: Reading) -> list[Reading]:
-    """The text with small edits, and then also without the statements that no edit helped."""
+    """Parse the text after small repairs, and again without the statements that no repair helped."""
     grammar = grammar_of(language.name)
     mender, text, reading = Mender(language, grammar, source), source, found
     # The parser may not see a fault until one before it is gone.
@@ -107,7 +107,7 @@ def _cut_lines(source: bytes, cuts: list[int]) -> bytes:
 
 
 def _parse(grammar: Grammar, source: bytes) -> tuple[bytes, Node]:
-    """With both sides of each merge conflict, or only the first where the two do not fit together."""
+    """Parse with both sides of each merge conflict or, if that gives errors, with only the first side."""
     if b"<<<<<<<" not in source:
         return source, grammar.parse(source)
     texts = [_without_conflicts(source, keep_theirs=keep) for keep in (True, False)]

@@ -16,12 +16,12 @@ class _Sign(NamedTuple):
     offset: int
     row: int
     indent: int
-    """Of its line or, after a closing bracket, of the line where that bracket was opened."""
+    """The indentation of its line. After a closing bracket, that of the line with the opening bracket."""
     is_first: bool
 
 
 def unclosed(root: Node, source: bytes) -> list[int]:
-    """The offsets of the signs that nothing closes. Indentation tells which of several it is."""
+    """The offsets of the unclosed brackets or quotes. Indentation decides between candidates."""
     signs = list(_signs(root, source))
     quotes = Counter((sign.row, sign.text) for sign in signs if sign.text in _QUOTES)
     odd = {sign.row: sign.offset for sign in signs if quotes[sign.row, sign.text] % 2}

@@ -1,4 +1,4 @@
-"""Secrets that a name gives away: find each such name, then the values that belong to it.
+"""Find secrets by the name that they are assigned to, such as `password` or `api_key`.
 
 The syntax of assignments is not spelt out for each language. A name owns the bare value right after it,
 and the quoted strings in the rest of its statement, unless another name comes between.

@@ -1,4 +1,4 @@
-"""Tell generated text from text that a person wrote, by which of two models spells it in fewer bits."""
+"""Tell random text from human text, by comparing its code length under a model of each."""
 
 import math
 import re
@@ -36,9 +36,9 @@ _ALPHABETS = [
 ]
 _SAMPLE_BYTES = 128
 _REPEAT_BITS = 5
-"""What a mark or a word costs the second time: written text repeats itself."""
+"""The cost in bits of a repeated mark or word. It is low, since human text repeats itself."""
 _STRETCH_BITS = 22
-"""What it costs to claim that only a stretch is generated, as in a key behind a readable prefix."""
+"""The penalty in bits for treating only part of a value as random, as in a key behind a readable prefix."""
 
 
 def randomness(value: bytes) -> float:

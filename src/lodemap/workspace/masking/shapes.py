@@ -1,4 +1,4 @@
-"""Secrets that their shape gives away: tokens, private keys, credentials in a URL, tables of secrets."""
+"""Find secrets by their format: tokens, private keys, credentials in a URL, tables of secrets."""
 
 import base64
 import re
@@ -139,7 +139,7 @@ def _driver_address(source: Source, _start: int, end: int) -> Iterator[Span]:
 
 
 def _table(source: Source, start: int, position: int) -> Iterator[Span]:
-    """The values of a table of secrets, whose entries are named for what they open."""
+    """The values in a table such as `secrets:`, whose keys name services and so give no hint."""
     data = source.data
     before = data[max(0, start - 200) : start + 1].rpartition(b"\n")[2]
     indent = len(before) - len(before.lstrip())

@@ -1,4 +1,4 @@
-"""Judge a value that stands where a secret could: which parts of it were generated?"""
+"""Decide which parts of a candidate value are random enough to be a secret."""
 
 import re
 from collections.abc import Iterator

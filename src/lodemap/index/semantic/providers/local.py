@@ -83,7 +83,7 @@ class LocalEmbedder:
 
 
 def _embed_one(network: Network, prefix: str, text: str) -> Vectors:
-    """Alone, since a quantised network scales by the whole batch, and a vector would depend on the others."""
+    """Embed one text at a time: a quantised network scales by batch, so other texts would affect it."""
     if network.is_uncased:
         # Such a model is made for prose: it cannot see the words in `parseURL`, and punctuation is only cost.
         text = _BETWEEN_WORDS.sub(" ", text)

@@ -59,7 +59,7 @@ def _pooling_in(folder: Path) -> str:
 
 
 def _from_hub(model: str, networks: tuple[str, ...]) -> Path:
-    """The hub's client takes longer to import than the model to load, so its answer is remembered."""
+    """The model's folder. It is cached, since the hub's client is slower to import than the model to load."""
     pointer = private_folder("models") / key_of(ascii((model, networks, _REVISIONS.get(model)))).hex()
     with contextlib.suppress(OSError, ValueError):
         if (folder := Path(os.fsdecode(pointer.read_bytes()))).is_absolute() and _network_in(

@@ -1,4 +1,4 @@
-"""The words that a model was trained to find before a question, and before a passage."""
+"""The prefixes that a model was trained to expect before a query, and before a passage."""
 
 from dataclasses import dataclass
 

@@ -94,7 +94,7 @@ class HttpEmbedder:
 
     @functools.cached_property
     def _client(self) -> httpx2.Client:
-        """It follows no redirect, so neither key nor code can be led to another host."""
+        """The HTTP client. It follows no redirects, so neither the key nor code can reach another host."""
         import weakref
 
         import httpx2
@@ -155,7 +155,7 @@ class HttpEmbedder:
 
 
 def _url_in_environment(provider: str) -> str:
-    """Whoever has told the provider's own clients where to go does not expect their code to go elsewhere."""
+    """The URL set for the provider's own clients, so that code goes only where the user expects."""
     if provider == "openai":
         return os.environ.get("OPENAI_BASE_URL", "")
     host = os.environ.get("OLLAMA_HOST", "").strip("\"' \t\r\n")
@@ -182,7 +182,7 @@ def _ollama_url(host: str) -> str:
 
 
 def _origin_of(url: str) -> str:
-    """All of a url that messages show, since the rest may hold a secret."""
+    """The scheme, host and port. Messages show only these, since the rest of a URL may hold a secret."""
     try:
         parts = urlsplit(url)
         if parts.scheme in ("http", "https") and parts.hostname and parts.port != 0:

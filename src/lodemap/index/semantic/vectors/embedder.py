@@ -30,7 +30,7 @@ type EmbedderLike = Embedder | Callable[[list[str]], "ArrayLike"] | str
 
 
 class PassingError(EmbedderError):
-    """A failure that is worth so many `retries`. `delay` is the pause that was asked for, in seconds."""
+    """A transient failure, to be retried up to `retries` times. `delay` is the server's requested pause."""
 
     def __init__(self, message: str, retries: int = 1, delay: float = 0) -> None:
         super().__init__(message)

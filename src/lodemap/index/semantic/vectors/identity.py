@@ -1,4 +1,4 @@
-"""Tell models apart by what they do, since a name can stay while the model behind it changes."""
+"""Identify a model by its vectors for fixed probe texts, since the model behind a name can change."""
 
 import functools
 import hashlib
@@ -33,7 +33,10 @@ class Identity(NamedTuple):
 
 
 def identify(model: Model) -> Identity:
-    """A nameless embedder that the probes reveal little of, like a word counter, is known by its make-up."""
+    """Identify a model by its name and its probe vectors.
+
+    If it has no name and the vectors are zero or alike, a hash of its code and data serves as the name.
+    """
     before = None if model.name else _parts(model.embedder, _DEPTH)
     probes = _probe(model)
     is_revealed = probes.any(axis=1).all() and not _alike(probes, np.roll(probes, 1, axis=0)).any()
@@ -57,7 +60,7 @@ def _alike(these: Vectors, those: Vectors) -> Any:
 
 
 def _unchanged(before: Any, after: Any) -> Any:
-    """What a call changes, such as a counter or a log, is no part of the model."""
+    """Keep only the parts that a call left unchanged, which drops counters and logs."""
     if isinstance(before, list) and isinstance(after, list) and len(before) == len(after):
         return list(map(_unchanged, before, after, strict=False))
     return before if before == after else None

@@ -1,6 +1,6 @@
-"""Exhaustive search in faiss over vectors at a byte a number.
+"""Exhaustive search in faiss over vectors that are quantised to 8-bit integers.
 
-Both sides are whole numbers, so a score is the same on any processor and in any row.
+The query is quantised too, so a score is exact, and the same on any processor and in any row.
 """
 
 from typing import Any
@@ -36,14 +36,14 @@ class Int8Index:
         return bytes(self._faiss.sa_encode(np.rint(vectors * _SCALE)))
 
     def append(self, codes: bytes) -> int:
-        """Returns how many rows that was."""
+        """Add encoded vectors, and return how many there were."""
         if not isinstance(codes, bytes) or len(codes) % self._dimensions:
             raise DamagedError("a vector has the wrong size")
         self._faiss.add_sa_codes(np.frombuffer(codes, np.uint8).reshape(-1, self._dimensions))
         return len(codes) // self._dimensions
 
     def nearest(self, question: Vectors, count: int, eligible: NDArray[np.bool_]) -> tuple[Ints, Vectors]:
-        """Rows and cosines, best first. All that tie for the last place stay, whatever their order."""
+        """Rows and cosines, best first. All rows that tie for last place are kept, so order cannot matter."""
         scale = _SCALE / (float(abs(question).max()) or 1)
         reach = 2 * count
         while True:
@@ -58,7 +58,7 @@ class Int8Index:
         selector = faiss.IDSelectorBitmap(len(bitmap), faiss.swig_ptr(bitmap))
         parameters = faiss.SearchParameters()
         parameters.sel = selector
-        # One question is one thread's work; the others would only spin.
+        # faiss searches for one query on one thread, and any others would only spin.
         threads = faiss.omp_get_max_threads()
         faiss.omp_set_num_threads(1)
         try:

@@ -18,7 +18,7 @@ from lodemap.workspace.masking import mask
 Vectors = NDArray[np.float32]
 
 PATIENCE_SECONDS = 150.0
-"""For embedding that no question waits on: enough to sit out a limit on requests per minute twice."""
+"""How long background embedding retries: enough to outlast a per-minute rate limit twice."""
 _BATCH_SIZE = 32
 _FIRST_PAUSE_SECONDS = 0.5
 _MAX_MESSAGE_CHARS = 300
@@ -39,7 +39,7 @@ class Model:
         return self._call(lambda: self._embed(list(texts)), len(texts))
 
     def question(self, text: str) -> Vectors:
-        """A question that is too long for the model is asked by its start."""
+        """Embed a query. If the model refuses it as too long, a shorter prefix is tried."""
         *longer, shortest = text, *ever_shorter(text)
         for start in longer:
             with contextlib.suppress(RefusedError):
@@ -63,7 +63,7 @@ class Model:
 
 
 def retrying[T](work: Callable[[], T], patience: float, job: JobControl) -> T:
-    """Try again after a passing failure, for as long as the pauses fit in `patience` seconds."""
+    """Retry after transient failures, with exponential backoff, for at most `patience` seconds of pauses."""
     retries = 0
     while True:
         try:
@@ -80,7 +80,7 @@ def retrying[T](work: Callable[[], T], patience: float, job: JobControl) -> T:
 
 
 def one_line(foreign: object) -> str:
-    """Another program's message, fit to stand in ours."""
+    """Another program's message, masked and cut to one short line, for quoting in an error."""
     return " ".join(mask(str(foreign)).split())[:_MAX_MESSAGE_CHARS]
 
 

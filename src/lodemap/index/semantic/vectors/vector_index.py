@@ -44,7 +44,7 @@ class _Layout(NamedTuple):
 
 
 class VectorIndex:
-    """Rows are only ever appended, so an edit costs one file. They are loaded afresh once half are dead."""
+    """Rows are only appended, so an edit costs one file. All are reloaded once half are outdated."""
 
     def __init__(self, root: Path, vector_store: VectorStore) -> None:
         self._copy = Database((*place_of(root), f"vectors-{vector_store.name}"), _SCHEMA)

@@ -44,7 +44,7 @@ def open_vector_store(identity: Identity, job: JobControl) -> VectorStore:
         except EmbedderError as error:
             trouble = error
     if trouble:
-        raise trouble  # The unreadable one may be ours, and starting afresh would pay for it all again.
+        raise trouble  # The unreadable store may be this model's, and embedding again would cost money.
     return next(
         vector_store
         for n in itertools.count(1)
@@ -53,7 +53,7 @@ def open_vector_store(identity: Identity, job: JobControl) -> VectorStore:
 
 
 class VectorStore:
-    """Each use opens the file anew, so `clean` may remove it at any time."""
+    """The stored vectors of one model. Each use reopens the file, so `clean` may remove it at any time."""
 
     def __init__(self, name: str, identity: Identity, job: JobControl) -> None:
         self.name, self.dimensions = name, identity.probes.shape[1]
@@ -61,7 +61,7 @@ class VectorStore:
         with self._opened(job) as (_, owner):
             self.is_ours = owner.matches(identity)
         self.stamp = hashlib.sha256(name.encode() + owner.probes.tobytes()).digest()
-        """The same in every process that uses this model, and for no other model."""
+        """Identifies the model. It is the same in every process."""
 
     def find(self, keys: Iterable[bytes], job: JobControl) -> dict[bytes, Vectors]:
         with self._ours(job) as file:
@@ -91,7 +91,7 @@ class VectorStore:
 
     @contextlib.contextmanager
     def _turn(self, file: SharedFile, job: JobControl) -> Iterator[None]:
-        """Whoever waits holds the queue, so that a process with many batches cannot keep the turn."""
+        """Take the write lock fairly. A waiter holds the queue lock, so a busy process cannot starve it."""
         with contextlib.ExitStack() as turn:
             with self._file("queue.lock", job) as queue:
                 queue.execute("PRAGMA journal_mode = OFF")
@@ -108,7 +108,7 @@ class VectorStore:
 
     @contextlib.contextmanager
     def _opened(self, job: JobControl) -> Iterator[tuple[SharedFile, Identity]]:
-        """The file, and the model whose vectors it holds. A new one becomes ours."""
+        """Open the file, and read which model it belongs to. A new file is assigned to this model."""
         try:
             private_folder("embeddings", self.name)
             with self._file("data.db", job) as file:
@@ -133,7 +133,8 @@ class VectorStore:
             yield SharedFile(db, self._folder, lambda _: job.check())
 
     def _create(self, file: SharedFile) -> int:
-        """Returns the format, since another process may have come first."""
+        """Create the tables, and return the file's format, since another process may have created it first.
+        """
         mark(self._folder)
         file.execute("PRAGMA journal_mode = WAL")
         with file.writing():

@@ -52,7 +52,7 @@ class CompileCommands:
         return self._search_path(entry) if entry else None
 
     def near(self, path: str) -> SearchPath | None:
-        """For a file that is not compiled by itself, such as a header: that of the nearest one that is."""
+        """A file with no entry of its own, such as a header, takes the entry of the nearest source file."""
         entry = next(filter(None, map(self._by_folder.get, ancestors(path))), None)
         return self._search_path(entry) if entry else None
 
@@ -113,7 +113,7 @@ def _absolute(entry: dict[str, Any], path: str) -> str:
 
 
 def _root_of(tree: FileTree, sources: list[str]) -> str | None:
-    """The prefix that, taken off, turns most of the paths into files of the tree."""
+    """The prefix to strip so that as many of the paths as possible name files of the tree."""
     votes = Counter(
         source[:cut]
         for source in sources

@@ -100,7 +100,7 @@ class Rules(ModuleRules):
         return next(near, None) or next(flags, SearchPath((), ())), False
 
     def _inferred(self, path: str, name: str, is_quoted: bool) -> str | None:
-        """Where the build does not say: the usual folders around the file, else the one nearest that fits."""
+        """Without build settings, search the usual folders around the file, then take the nearest match."""
         roots = self._roots(name)
         if not roots:
             return None

@@ -43,7 +43,7 @@ class Rules(ModuleRules):
         return () if is_ignored else self._members(path.rpartition("/")[0], name, path.endswith("_test.go"))
 
     def choose(self, path: str, candidates: Sequence[str]) -> Sequence[str]:
-        """A file for another platform means the variant for that platform, if their names show it."""
+        """Among per-platform variants, a file for one platform uses the variant named for that platform."""
         if self._is_usual(path):
             return list(filter(self._is_usual, candidates)) or candidates
         platform = path.removesuffix("_test.go").removesuffix(".go").rpartition("_")[2]
@@ -169,7 +169,7 @@ class Rules(ModuleRules):
 
 
 def _is_related(module: str, own: str | None) -> bool:
-    """Whether a module has the host and owner of the importer's. Any other is a copy of someone else's."""
+    """Whether a module has the same host and owner as the importer's. If not, it is third-party code."""
     if own is None or "." not in own:
         return "." in module
     length = max(1, min(2, module.count("/"), own.count("/")))

@@ -94,7 +94,7 @@ class ConfigScript:
                 yield text
 
     def _target(self, text: str) -> str:
-        """A bare target stays as it is, since it may name a package. To Vite, `/` is the project's folder."""
+        """Resolve an alias's target. A bare one may name a package; in Vite, `/` is the project's folder."""
         text = re.sub(r"(?:\$|\\+)1", "*", text)
         if not text.startswith((".", "/")):
             return text

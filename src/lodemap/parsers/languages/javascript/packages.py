@@ -38,7 +38,7 @@ class Packages:
         return [each for each in path_and_ancestors(folder) if self._tree.has(join(each, "package.json"))]
 
     def provides(self, folder: str, specifier: str) -> bool:
-        """Whether a package of the tree answers for a bare or `#` specifier."""
+        """Whether a bare or `#` specifier refers to a package in the tree."""
         return specifier.startswith("#") or self._home(folder, _split(specifier)[0]) is not None
 
     def targets(
@@ -62,7 +62,7 @@ class Packages:
         return [join(folder, entry) for field in fields if (entry := text_at(self.manifest(folder), field))]
 
     def specifiers(self, home: str) -> Iterator[str]:
-        """What an import of a package's files may end with, other than their own names."""
+        """The last words that an import of a package's files may have, besides the files' own names."""
         manifest = self.manifest(home)
         yield from (home, *strings(manifest.get("name")), *self._other_names.get(home, ()))
         yield from (*self._exports(home), *table_at(manifest, "imports"))

@@ -69,7 +69,7 @@ class Rules(ModuleRules):
         return found
 
     def _spelled(self, path: str, folder: str, alias: str, target: str) -> Iterable[str]:
-        """What an import of a file through an alias holds, if that need not be the file's own name."""
+        """The aliases by which a file may be imported without its own name."""
         before, star, after = target.removeprefix("./").partition("*")
         if not star:
             return [alias.partition("*")[0]] if path in self._nicknames(folder, target) else ()
@@ -144,7 +144,7 @@ class Rules(ModuleRules):
         return active | {"module-sync"} if "node" in active else active
 
     def _in_packages(self, folder: str, specifier: str, active: set[str] | None) -> Iterator[str]:
-        # Where the compiler's choice is not in the tree, as before a build, any other leads to the source.
+        # The compiler's choice may not be in the tree before a build. Other conditions lead to the source.
         for conditions in (active, None):
             targets = list(self._packages.targets(folder, specifier, conditions))
             yield from (target for _, target in targets)

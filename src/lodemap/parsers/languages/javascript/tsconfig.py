@@ -141,7 +141,7 @@ def _with_contents(pattern: str) -> tuple[str, ...]:
 
 
 def _place(value: str, folder: str, leaf: str) -> str:
-    """A path starts at the file that states it, or with `${configDir}` at the one that extends that."""
+    """A path is relative to the file that states it; with `${configDir}`, to the extending file."""
     value = value.replace("\\", "/")
     rest = value.removeprefix("${configDir}")
     return join(folder, value) if rest == value else join(leaf, f".{rest}")

@@ -10,10 +10,10 @@ _MAX_LINE = 300
 _ONE_LINE_BODY = re.compile(
     rb"^[ \t]*+(?:[@\w]++ ){0,6}?(?:class|interface|object) [^{\n]*+\{[^\n]*[^\s{;](?= \}$) ", re.M
 )
-# It reads the body after `: Base by field` as a lambda.
+# The grammar reads the body after `: Base by field` as a lambda.
 _DELEGATE = re.compile(rb" by (?!lazy\b)[\w.]++(?:\([^()\n]*+\))?(?= \{)")
 _PROPERTY = re.compile(rb"[ \t]*(?:[@\w:]+ )*va[lr] ")
-# It ends a class at the line break before `private constructor(`.
+# The grammar ends a class at the line break before `private constructor(`.
 _CONSTRUCTOR_BELOW = re.compile(
     rb"(class \w++(?:<[^\n{(]{1,200}>)?)"
     rb"(\n\s*+(?:(?:@[\w.]++(?:\([^()\n]*+\))?|\w++)\s++){0,6}?constructor)\("
@@ -26,7 +26,7 @@ _ANNOTATION_ALONE = re.compile(
 _SOFT_MODIFIER = re.compile(
     rb"^(@[\w.]++(?:\([^()\n]*+\))? )(enum|annotation|data|value|expect|actual)(?= )", re.M
 )
-# It takes this name for a keyword everywhere.
+# The grammar takes this name for a keyword everywhere.
 _DYNAMIC = re.compile(rb"dynamic(?<!\wdynamic)(?=\??\.)")
 # These are common in Kotlin 2, and exact rewrites keep more than the general recovery would.
 _CONTEXT = re.compile(rb"^([ \t]*+)context(\(\s*+\w++:(?:[^()]|\([^()]{0,200}+\)){0,600}+\))", re.M)

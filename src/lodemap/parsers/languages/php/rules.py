@@ -34,7 +34,7 @@ class Mapping(NamedTuple):
 
 
 class Rules(ModuleRules):
-    """`locate` finds nothing: the names that an import binds are reached by their full names."""
+    """`locate` is not overridden, since PHP reaches imported names by their fully qualified names."""
 
     def __init__(self, tree: FileTree) -> None:
         super().__init__(tree)

@@ -50,7 +50,7 @@ class Project(NamedTuple):
     folders: list[str]
     """What it adds to the search path, besides its own folder."""
     mounts: dict[str, str]
-    """The packages and modules that it places one by one: their paths without a suffix, by dotted name."""
+    """The packages and modules that the project maps explicitly: paths without a suffix, by dotted name."""
     requires: frozenset[str]
     """The normalised names of its dependencies."""
 

@@ -35,7 +35,7 @@ class Cargo:
         return next((self._outlying[each] for each in ancestors(path) if each in self._outlying), None)
 
     def is_found_target(self, package: str, path: str) -> bool:
-        """Whether Cargo takes the file as the root of a crate for its place alone."""
+        """Whether Cargo discovers the file as a crate root from its path alone."""
         return posixpath.dirname(path) in (join(package, folder) for folder in _TARGET_FOLDERS.values())
 
     def _roots(self, package: str) -> list[str]:
@@ -66,7 +66,7 @@ class Cargo:
         return edition in (None, "2015")
 
     def names_of(self, library: str) -> set[str]:
-        """All that the packages of the tree call a library."""
+        """Every name by which a package of the tree refers to a library."""
         return {
             name for each in self._folders() for name, path in self.crates(each).items() if path == library
         }
@@ -84,7 +84,7 @@ class Cargo:
         return {name.replace("-", "_"): path for name, path in found.items() if name and path}
 
     def _dependency(self, package: str, key: str, entry: Table) -> tuple[str | None, bool]:
-        """Its folder, if it is in the tree, and whether `key` renames it."""
+        """A dependency's folder, if it is in the tree, and whether `key` renames the dependency."""
         workspace = self._workspace(package)
         shared = self._manifest(workspace)
         if entry.get("workspace"):
@@ -111,7 +111,7 @@ class Cargo:
         try:
             return toml.loads(self._tree.text(path)) if self._tree.has(path) else {}
         except toml.TomlError:
-            # Half edited, it still marks a package with the usual layout.
+            # A manifest that does not parse still marks a package with the usual layout.
             return {"package": {"name": posixpath.basename(folder), "edition": "2021"}}
 
 

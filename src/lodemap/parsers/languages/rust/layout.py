@@ -21,7 +21,7 @@ class ModItem(NamedTuple):
     paths: tuple[str, ...]
     """The values of its `path` attributes."""
     lines: range | None
-    """Those of its body, if that is inline."""
+    """The lines of the module's body, if that is inline."""
 
     @property
     def qualified_name(self) -> str:

@@ -1,4 +1,4 @@
-"""Readies Rust for the grammar, to which the code inside a macro call is only tokens."""
+"""Rewrite Rust's macro calls so that the grammar parses the code inside, and not just its tokens."""
 
 import re
 
@@ -34,7 +34,7 @@ def open_macros(source: bytes) -> bytes:
 
 
 def _as_block_comment(lines: re.Match[bytes]) -> bytes:
-    """One node in place of many: in a documented library, the lines cost more than the code."""
+    """Merge a run of doc comment lines into one comment, since parsing each can cost more than the code."""
     sign = b"/*!" if lines[0].startswith(b"//!") else b"/* "
     return sign + blank(lines[0][3:-2]) + b"*/"
 

@@ -51,7 +51,7 @@ class Rules(ModuleRules):
         return self._children(path).get(definition.qualified_name.replace("r#", ""))
 
     def imported_files(self, path: str, fact: ImportFact) -> Sequence[str]:
-        """Those of the last module that the path passes through."""
+        """The files of the last module that the import's path passes through."""
         inline = (item for item in self._items(path) if item.lines and fact.line in item.lines)
         here = Module((path,), inner=next((item.qualified_name for item in inline), ""))
         first, *rest = f"{fact.module}::{fact.member}".replace("r#", "").split("::")
@@ -110,7 +110,7 @@ class Rules(ModuleRules):
 
     def _files(self, path: str, item: ModItem) -> list[str]:
         folder, name = posixpath.split(path)
-        # Beside the file is right for any crate root and for a file that `path` named.
+        # Submodules lie beside a crate root, and beside a file that a `path` attribute names.
         bases = [folder] if name in _FOLDER_OWNERS else [path.removesuffix(".rs"), folder]
         if self._is_root(path):
             bases.reverse()

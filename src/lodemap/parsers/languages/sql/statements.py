@@ -85,7 +85,7 @@ class _Script:
         return Definition(name, name, kind, first, last, named, named, first, -1, " ".join(head).strip(), "")
 
     def documented(self, definition: Definition) -> Definition:
-        """With the comment lines directly above it."""
+        """Build a definition, taking the comment lines directly above it as its documentation."""
         last = above = definition.start_line - 1
         while above > max(last - _MAX_DOC_LINES, 0) and self._lines[above - 1].startswith("--"):
             above -= 1
