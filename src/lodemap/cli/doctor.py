@@ -10,8 +10,9 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from importlib.util import find_spec
 from pathlib import Path
-from typing import Literal
+from typing import TYPE_CHECKING, Literal
 
+from lodemap import lazy
 from lodemap.cli.install import files
 from lodemap.cli.install.clients import LODEMAP, Client, command_of, known_clients, shell_line
 from lodemap.cli.install.entries import ServerList
@@ -23,6 +24,14 @@ from lodemap.parsers.extract import extract
 from lodemap.parsers.registry import declarations, has_parser
 from lodemap.workspace.config import load_settings
 from lodemap.workspace.paths import cache_folder, private_folder
+
+if TYPE_CHECKING:
+    import mcp
+
+    from lodemap.index.semantic import choice
+else:
+    mcp = lazy.module("mcp")
+    choice = lazy.module("lodemap.index.semantic.choice")
 
 HANDSHAKE_SECONDS = 30
 _LOW_DISK_BYTES = 500_000_000
@@ -112,9 +121,7 @@ def _index_and_watcher(root: Path) -> Iterator[Finding]:
 def _embedder(root: Path) -> Iterator[Finding]:
     """Test the embedder only if the user has configured one, since the test may use the network."""
     if load_settings(root).embedder or os.environ.get("LODEMAP_EMBEDDER"):
-        from lodemap.index.semantic import check_embedder
-
-        yield Finding("embedder", "ok", check_embedder(root))
+        yield Finding("embedder", "ok", choice.check_embedder(root))
     elif find_spec("faiss"):
         yield Finding("embedder", "ok", "none is set; --semantic would use the default local model")
     else:
@@ -168,8 +175,6 @@ def _handshake(root: Path) -> Iterator[Finding]:
 
 
 async def _list_tools(root: Path) -> tuple[int, float]:
-    import mcp
-
     program, *arguments = *LODEMAP, "-C", str(root), "serve"
     server = mcp.StdioServerParameters(command=program, args=arguments, env=dict(os.environ))
     started = time.perf_counter()

@@ -5,13 +5,20 @@ import time
 from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 from itertools import islice
+from typing import TYPE_CHECKING
 
+from lodemap import lazy
 from lodemap.errors import UsageError
 from lodemap.index.base.rows import FileInfo
 from lodemap.index.storage.caveats import caveats_of
 from lodemap.index.storage.snapshot import Snapshot
 from lodemap.records import GrepHit, Results
 from lodemap.workspace.path_filter import Scope
+
+if TYPE_CHECKING:
+    from lodemap.index.search import grep_patterns
+else:
+    grep_patterns = lazy.module("lodemap.index.search.grep_patterns")
 
 MAX_PATTERN_LENGTH = 10_000
 MAX_CONTEXT_LINES = 100
@@ -80,9 +87,7 @@ def _finders(pattern: str, literal: bool, ignore_case: bool) -> Callable[[bytes]
     if literal and not ignore_case:
         needle = pattern.encode(errors="replace")
         return lambda text: partial(text.find, needle)
-    from lodemap.index.search.grep_patterns import Pattern  # A plain search need not load RE2.
-
-    return Pattern(pattern, literal=literal, ignore_case=ignore_case).finder
+    return grep_patterns.Pattern(pattern, literal=literal, ignore_case=ignore_case).finder
 
 
 def _first_match_of_each_line(find: Finder, text: bytes) -> Iterator[int]:

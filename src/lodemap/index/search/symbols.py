@@ -2,17 +2,23 @@
 
 import string
 from collections.abc import Iterator
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
+from lodemap import lazy
 from lodemap.errors import UsageError
 from lodemap.index.analysis.name_keys import key_of, spelling_of
 from lodemap.index.analysis.terms import words_of
-from lodemap.index.search.targets import lies_within, split_qualified
+from lodemap.index.search.qualified_names import lies_within, split_qualified
 from lodemap.index.storage.caveats import encoding_note
 from lodemap.index.storage.snapshot import Snapshot
 from lodemap.index.storage.writer import ORDINAL_BITS
 from lodemap.records import Results, Symbol
 from lodemap.workspace.path_filter import Scope
+
+if TYPE_CHECKING:
+    import rapidfuzz
+else:
+    rapidfuzz = lazy.module("rapidfuzz")
 
 MAX_QUERY_LENGTH = 500
 _LAST = "\U0010ffff"
@@ -140,26 +146,25 @@ class _Search:
 
 def _near_keys(snapshot: Snapshot, key: str) -> list[tuple[str, float]]:
     """Keys within a small edit distance. Only those whose start has at most one typo are read."""
-    from rapidfuzz import process
-    from rapidfuzz.distance import OSA
-
     if len(key) < 3:
         return []
-    slips = 1 + (len(key) > 5) + (len(key) > 14)
-    starts = {key[:3], *(slip[:4] for slip in _slips(key[:5]))}
+    edits = 1 + (len(key) > 5) + (len(key) > 14)
+    starts = {key[:3], *(edited[:4] for edited in _one_edit_away(key[:5]))}
     select = "SELECT DISTINCT key FROM names WHERE key >= ? AND key < ? AND length(key) BETWEEN ? AND ?"
     keys = {
         other
         for start in starts
         for (other,) in snapshot.db.execute(
-            select, (start, start + _LAST, len(key) - slips, len(key) + slips)
+            select, (start, start + _LAST, len(key) - edits, len(key) + edits)
         )
     }
-    matches = process.extract(key, sorted(keys), scorer=OSA.distance, score_cutoff=slips, limit=10)
+    matches = rapidfuzz.process.extract(
+        key, sorted(keys), scorer=rapidfuzz.distance.OSA.distance, score_cutoff=edits, limit=10
+    )
     return [(other, 1 - distance / len(key)) for other, distance, _ in matches]
 
 
-def _slips(start: str) -> Iterator[str]:
+def _one_edit_away(start: str) -> Iterator[str]:
     """`start` with one of its first three letters dropped, swapped, changed or preceded by another."""
     for at in range(3):
         before, letter, after = start[:at], start[at], start[at + 1 :]

@@ -2,19 +2,30 @@
 
 import os
 import re
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
+from lodemap import lazy
 from lodemap.errors import AmbiguousError, NotFoundError, UsageError
+from lodemap.index.search.qualified_names import lies_within, split_qualified
 from lodemap.index.storage.snapshot import Snapshot
 from lodemap.parsers.facts import Definition
 from lodemap.parsers.uses import DECLARATION, FUNCTION_KINDS, TYPE_KINDS
 from lodemap.workspace.file_roles import Role
 from lodemap.workspace.paths import name_of, printable, relative_path
 
+if TYPE_CHECKING:
+    import rapidfuzz
+
+    from lodemap.index.resolve import inheritance
+    from lodemap.index.search import symbols
+else:
+    rapidfuzz = lazy.module("rapidfuzz")
+    inheritance = lazy.module("lodemap.index.resolve.inheritance")
+    symbols = lazy.module("lodemap.index.search.symbols")
+
 MAX_TARGET_LENGTH = 4096
 _LISTED_CANDIDATES = 20
 _LINES = re.compile(r"(?P<path>.+?)(?::|#L)(?P<first>\d{1,9})(?:-L?(?P<last>\d{1,9})|:\d+)?", re.DOTALL)
-_QUALIFIER = re.compile(r"::|[.#\\]|->")
 
 
 class Target(NamedTuple):
@@ -38,13 +49,11 @@ def find_file(snapshot: Snapshot, typed: str | os.PathLike[str]) -> str:
 def not_indexed(snapshot: Snapshot, path: str) -> NotFoundError:
     if reason := snapshot.why_absent(path):
         return NotFoundError(f"{printable(path)} is not indexed: {reason}")
-    from rapidfuzz import fuzz, process
-
     near = snapshot.files_named(name_of(path))
-    near = sorted(near, key=lambda other: -fuzz.ratio(path, other))[:3] or [
+    near = sorted(near, key=lambda other: -rapidfuzz.fuzz.ratio(path, other))[:3] or [
         match[0]
-        for match in process.extract(
-            path, list(snapshot.files()), scorer=fuzz.ratio, limit=3, score_cutoff=70
+        for match in rapidfuzz.process.extract(
+            path, list(snapshot.files()), scorer=rapidfuzz.fuzz.ratio, limit=3, score_cutoff=70
         )
     ]
     return NotFoundError(f"no file {printable(path)} in {snapshot.root}{_did_you_mean(near)}")
@@ -69,10 +78,6 @@ def find_target(snapshot: Snapshot, typed: str) -> Target:
     if not candidates and ("/" in text or os.path.lexists(snapshot.root / text.partition(":")[0])):
         find_file(snapshot, text.partition(":")[0])
     return _only(snapshot, text, candidates, text)
-
-
-def split_qualified(text: str) -> list[str]:
-    return [part for part in _QUALIFIER.split(text.removesuffix("()")) if part]
 
 
 def named(snapshot: Snapshot, text: str) -> list[tuple[str, int]]:
@@ -112,21 +117,16 @@ def _meant(snapshot: Snapshot, text: str, path: str = "") -> list[tuple[str, int
         or any(_is_member_of(snapshot, one, qualifiers) for one in found)
     ):
         return found
-    from lodemap.index.resolve.inheritance import inherited
-
     owners = [one for one in named(snapshot, ".".join(qualifiers)) if not path or one[0] == path]
-    return sorted({member for owner in owners for member in inherited(snapshot, *owner, name)}) or found
+    return (
+        sorted({member for owner in owners for member in inheritance.inherited(snapshot, *owner, name)})
+        or found
+    )
 
 
 def _is_member_of(snapshot: Snapshot, symbol: tuple[str, int], owners: list[str]) -> bool:
     parts = snapshot.definitions(symbol[0])[symbol[1]].qualified_name.split(".")
     return parts[-1 - len(owners) : -1] == owners
-
-
-def lies_within(qualifiers: list[str], path: str, qualified_name: str) -> bool:
-    """Whether the qualifiers stand, in order, among a symbol's folders, module and owners."""
-    chain = iter([*os.path.splitext(path)[0].lower().split("/"), *qualified_name.lower().split(".")[:-1]])
-    return all(qualifier.lower() in chain for qualifier in qualifiers)
 
 
 def _is_file(snapshot: Snapshot, text: str) -> bool:
@@ -159,9 +159,10 @@ def _definition(snapshot: Snapshot, path: str, ordinal: int) -> Target:
 
 def _only(snapshot: Snapshot, text: str, found: list[tuple[str, int]], name: str) -> Target:
     if not found:
-        from lodemap.index.search.symbols import search_names
-
-        near = [f"{symbol.path}:{symbol.qualified_name}" for symbol in search_names(snapshot, name, limit=3)]
+        near = [
+            f"{symbol.path}:{symbol.qualified_name}"
+            for symbol in symbols.search_names(snapshot, name, limit=3)
+        ]
         raise NotFoundError(f"no symbol or file is called {printable(text)}{_did_you_mean(near)}")
     found = _without_stand_ins(snapshot, found)
     if len({path for path, _ in found}) == 1:

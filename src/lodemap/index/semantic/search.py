@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
+from lodemap import lazy
 from lodemap.errors import CancelledError, EmbedderError
 from lodemap.index.base.progress import JobControl
 from lodemap.index.semantic.background import BackgroundTask
@@ -19,12 +20,15 @@ from lodemap.index.semantic.vectors.vector_store import open_vector_store
 from lodemap.workspace.masking import mask
 
 if TYPE_CHECKING:
+    from lodemap.index.semantic import backfill as backfill_module
     from lodemap.index.semantic.backfill import Backfill
     from lodemap.index.semantic.vectors.vector_index import Coverage
     from lodemap.index.storage.segments import Ints
     from lodemap.index.storage.snapshot import Snapshot
     from lodemap.index.sync.index import Index
     from lodemap.workspace.path_filter import Scope
+else:
+    backfill_module = lazy.module("lodemap.index.semantic.backfill")
 
 NEAREST = 500
 ANSWER_SECONDS = 20.0
@@ -137,11 +141,11 @@ class Semantic:
                 self._trusted_until = time.monotonic() + TRUST_SECONDS
             if self._backfill is None:
                 require("faiss")
-                from lodemap.index.semantic.backfill import Backfill
-
                 model = Model(choose_embedder(self._index.root, self._embedder))
                 identity = retrying(lambda: identify(model), patience, job)
-                self._backfill = Backfill(self._index, model, open_vector_store(identity, job))
+                self._backfill = backfill_module.Backfill(
+                    self._index, model, open_vector_store(identity, job)
+                )
                 self._trusted_until = time.monotonic() + TRUST_SECONDS
             return self._backfill
 

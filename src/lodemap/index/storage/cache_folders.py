@@ -9,8 +9,15 @@ import hashlib
 import os
 import stat
 from pathlib import Path
+from typing import TYPE_CHECKING
 
+from lodemap import lazy
 from lodemap.workspace.paths import cache_folder
+
+if TYPE_CHECKING:
+    import shutil
+else:
+    shutil = lazy.module("shutil")
 
 MARK = ".made-by-lodemap"
 INDEXES = "indexes"
@@ -45,8 +52,6 @@ def is_refusal(error: OSError) -> bool:
 
 def remove_folder(folder: Path) -> None:
     """Remove a marked folder. It is renamed first, so no process pairs a database with another's log."""
-    import shutil
-
     if is_marked(folder):
         doomed = folder.with_name("trash-" + os.urandom(8).hex())
         with contextlib.suppress(FileNotFoundError):

@@ -1,9 +1,19 @@
 """Write new postings: a few go to the delta table, which needs no numpy, and many to a segment."""
 
 import sqlite3
+from typing import TYPE_CHECKING
 
+from lodemap import lazy
 from lodemap.index.base.codec import pack, unpack
 from lodemap.index.base.rows import FileTerms
+
+if TYPE_CHECKING:
+    import numpy as np
+
+    from lodemap.index.storage import segments
+else:
+    np = lazy.module("numpy")
+    segments = lazy.module("lodemap.index.storage.segments")
 
 MAX_DELTA_POSTINGS = 100_000
 MAX_DELTA_FILES = 100
@@ -49,38 +59,29 @@ class PostingsWriter:
             self._merge()
 
     def _write_segment(self) -> None:
-        from lodemap.index.storage.segments import build_segment, write_segment
-
-        segment = build_segment(self._files)
+        segment = segments.build_segment(self._files)
         self._files, self._postings = [], 0
-        write_segment(self._db, segment)
+        segments.write_segment(self._db, segment)
 
     def _merge(self) -> None:
         """Rewrite each segment that is a third dead, then join the smallest while there are too many."""
-        import numpy as np
-
-        from lodemap.index.storage.segments import (
-            StoredSegment,
-            merge_segments,
-            stored_segments,
-            write_segment,
-        )
-
         db = self._db
         dead = np.array([file for (file,) in db.execute("SELECT id FROM dead")], np.int32)
 
-        def rewrite(group: list[StoredSegment]) -> None:
-            merged = merge_segments((segment.whole() for segment in group), dead)
+        def rewrite(group: list[segments.StoredSegment]) -> None:
+            merged = segments.merge_segments((segment.whole() for segment in group), dead)
             for segment in group:
                 files = segment.array("file_ids")
                 db.executemany("DELETE FROM dead WHERE id = ?", files[np.isin(files, dead), None].tolist())
                 segment.delete()
             if len(merged.array("file_ids")):
-                write_segment(db, merged)
+                segments.write_segment(db, merged)
 
-        for segment in stored_segments(db) if len(dead) else ():
+        for segment in segments.stored_segments(db) if len(dead) else ():
             if np.isin(segment.array("file_ids"), dead).mean() > 1 / 3:
                 rewrite([segment])
-        small = [s for s in stored_segments(db) if s.postings < SEGMENT_POSTINGS / MAX_SMALL_SEGMENTS]
+        small = [
+            s for s in segments.stored_segments(db) if s.postings < SEGMENT_POSTINGS / MAX_SMALL_SEGMENTS
+        ]
         if len(small) > MAX_SMALL_SEGMENTS:
             rewrite(sorted(small, key=lambda segment: segment.postings)[:-2])

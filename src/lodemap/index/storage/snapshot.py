@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
+from lodemap import lazy
 from lodemap.index.base.codec import DamagedError, decompress, unpack
 from lodemap.index.base.progress import check_cancelled
 from lodemap.index.base.rows import FileInfo
@@ -17,8 +18,19 @@ from lodemap.workspace.file_roles import Role
 from lodemap.workspace.paths import bounds_below
 
 if TYPE_CHECKING:
+    from lodemap.index.analysis import name_keys, terms
+    from lodemap.index.storage import corpus as corpus_module
+    from lodemap.index.storage import postings, segments
     from lodemap.index.storage.corpus import Corpus
     from lodemap.index.storage.segments import StoredSegment
+    from lodemap.workspace import build_records
+else:
+    name_keys = lazy.module("lodemap.index.analysis.name_keys")
+    terms = lazy.module("lodemap.index.analysis.terms")
+    corpus_module = lazy.module("lodemap.index.storage.corpus")
+    postings = lazy.module("lodemap.index.storage.postings")
+    segments = lazy.module("lodemap.index.storage.segments")
+    build_records = lazy.module("lodemap.workspace.build_records")
 
 _ROLES = tuple(Role)
 _CACHE_BYTES = 20_000_000
@@ -132,9 +144,7 @@ class Snapshot:
 
     def build_records(self) -> dict[str, str]:
         """The text of each `compile_commands.json` in a usual place, indexed or not, by path."""
-        from lodemap.workspace.build_records import read_build_records
-
-        return self.memoised("build records", lambda: read_build_records(self.root))
+        return self.memoised("build records", lambda: build_records.read_build_records(self.root))
 
     def definitions(self, path: str) -> list[Definition]:
         return self._content(path, "outline", "", lambda blob: list(map(Definition._make, unpack(blob))))
@@ -174,23 +184,23 @@ class Snapshot:
 
     def defined(self, name: str) -> list[tuple[str, int]]:
         """The path and ordinal of each definition with exactly this name, sorted."""
-        from lodemap.index.analysis.name_keys import key_of, spelling_of
-
         select = (
             f"SELECT path, names.id % (1 << {ORDINAL_BITS}) FROM names"
             f" CROSS JOIN files ON files.id = names.id >> {ORDINAL_BITS} WHERE key = ? AND spelling = ?"
         )
         return self.memoised(
-            ("defined", name), lambda: sorted(self.db.execute(select, (key_of(name), spelling_of(name))))
+            ("defined", name),
+            lambda: sorted(self.db.execute(select, (name_keys.key_of(name), name_keys.spelling_of(name)))),
         )
 
     def mentioning(self, name: str) -> list[str]:
         """The files that refer to a name, ignoring case. A hash collision may add one that does not."""
-        from lodemap.index.analysis.terms import mention_id
 
         def find() -> list[str]:
             corpus = self.corpus()
-            files = corpus.first_chunk.searchsorted(corpus.postings([mention_id(name)]).chunk, "right") - 1
+            files = (
+                corpus.first_chunk.searchsorted(corpus.postings([terms.mention_id(name)]).chunk, "right") - 1
+            )
             return [info.path for info in self.files_by_id(corpus.column("file_ids")[files])]
 
         return self.memoised(("mentioning", name), find)
@@ -242,10 +252,10 @@ class Snapshot:
         return self.kept(path, column + form, load)
 
     def _load_corpus(self) -> Corpus:
-        from lodemap.index.storage.corpus import Corpus
-        from lodemap.index.storage.postings import read_delta
-        from lodemap.index.storage.segments import build_segment, stored_segments
-
-        self._segments = {s.number: self._segments.get(s.number, s) for s in stored_segments(self.db)}
+        self._segments = {
+            s.number: self._segments.get(s.number, s) for s in segments.stored_segments(self.db)
+        }
         dead = [file for (file,) in self.db.execute("SELECT id FROM dead")]
-        return Corpus([*self._segments.values(), build_segment(read_delta(self.db))], dead)
+        return corpus_module.Corpus(
+            [*self._segments.values(), segments.build_segment(postings.read_delta(self.db))], dead
+        )

@@ -5,15 +5,23 @@ import os
 import sqlite3
 from collections.abc import Iterable
 from pathlib import Path
+from typing import TYPE_CHECKING
 
+from lodemap import lazy
 from lodemap.index.base.codec import unpack
 from lodemap.index.base.format_version import index_version
 from lodemap.index.base.rows import Analysis, FileInfo, NameRow
 from lodemap.index.storage.cache_folders import INDEXES
+from lodemap.parsers.facts import Definition
 from lodemap.workspace.paths import bounds_below, name_of, parent_of
 from lodemap.workspace.scan.entries import Entry
 from lodemap.workspace.scan.fingerprints import UNSETTLED
 from lodemap.workspace.text import is_guess
+
+if TYPE_CHECKING:
+    from lodemap.index.analysis import name_keys
+else:
+    name_keys = lazy.module("lodemap.index.analysis.name_keys")
 
 ORDINAL_BITS = 24
 """A symbol's id is its file's id, then this many bits of its position in the file."""
@@ -180,12 +188,9 @@ class Store:
         return len(files)
 
     def _remove_names(self, file: int) -> None:
-        from lodemap.index.analysis.name_keys import name_rows
-        from lodemap.parsers.facts import Definition
-
         db = self._db
         (outline,) = db.execute("SELECT outline FROM contents WHERE id = ?", (file,)).fetchone()
-        rows = _numbered(file, name_rows(list(map(Definition._make, unpack(outline)))))
+        rows = _numbered(file, name_keys.name_rows(list(map(Definition._make, unpack(outline)))))
         # A contentless FTS5 table has to be told the words that it is to forget.
         forget = "INSERT INTO words (words, rowid, parts) VALUES ('delete', ?, ?)"
         db.executemany(forget, [row[::5] for row in rows])

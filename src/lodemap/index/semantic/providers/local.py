@@ -4,13 +4,25 @@ import functools
 import os
 import re
 import threading
+from typing import TYPE_CHECKING
 
+from lodemap import lazy
 from lodemap.errors import ConfigError, EmbedderError
 from lodemap.index.semantic.providers.model_files import DEFAULT_MODEL, find_model
 from lodemap.index.semantic.providers.network import POOLINGS, Network
 from lodemap.index.semantic.providers.prefixes import prefixes_of
 from lodemap.index.semantic.vectors.embedder import require
 from lodemap.index.semantic.vectors.model import Vectors, one_line
+
+if TYPE_CHECKING:
+    from concurrent import futures
+
+    import onnxruntime
+    import tokenizers
+else:
+    futures = lazy.module("concurrent.futures")
+    onnxruntime = lazy.module("onnxruntime")
+    tokenizers = lazy.module("tokenizers")
 
 _MAX_THREADS = 8
 _BETWEEN_WORDS = re.compile(r"[ -/:-@\[-`{-~]+|(?<=[a-z0-9])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])")
@@ -52,9 +64,7 @@ class LocalEmbedder:
         embed_one = functools.partial(_embed_one, self._load(), self.prefixes.passage)
         if len(texts) <= self._threads * 2 or self._threads == 1:
             return list(map(embed_one, texts))
-        from concurrent.futures import ThreadPoolExecutor
-
-        with ThreadPoolExecutor(self._threads) as pool:
+        with futures.ThreadPoolExecutor(self._threads) as pool:
             return list(pool.map(embed_one, texts))
 
     def embed_query(self, text: str) -> Vectors:
@@ -67,9 +77,6 @@ class LocalEmbedder:
 
     def _read_model(self) -> Network:
         require("onnxruntime", "tokenizers")
-        import onnxruntime
-        import tokenizers
-
         files = find_model(self._model, self._file)
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads, options.log_severity_level = 1, 4

@@ -5,13 +5,19 @@ import json
 import os
 from collections.abc import Callable
 from pathlib import Path
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
+from lodemap import lazy
 from lodemap.errors import EmbedderError
 from lodemap.index.semantic.vectors.embedder import require
 from lodemap.index.semantic.vectors.model import one_line
 from lodemap.index.semantic.vectors.vector_store import key_of
 from lodemap.workspace.paths import private_folder
+
+if TYPE_CHECKING:
+    import huggingface_hub as hub
+else:
+    hub = lazy.module("huggingface_hub")
 
 DEFAULT_MODEL = "Xenova/all-MiniLM-L6-v2"
 _REVISIONS = {DEFAULT_MODEL: "751bff37182d3f1213fa05d7196b954e230abad9"}
@@ -81,8 +87,6 @@ def _from_hub(model: str, networks: tuple[str, ...]) -> Path:
 
 
 def _download(model: str, networks: tuple[str, ...]) -> Path:
-    import huggingface_hub as hub
-
     revision = _REVISIONS.get(model)
     cached = hub.try_to_load_from_cache(model, _TOKENIZER, revision=revision)
     if isinstance(cached, str) and _network_in(Path(cached).parent, networks):

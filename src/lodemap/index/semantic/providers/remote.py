@@ -5,9 +5,11 @@ import functools
 import ipaddress
 import os
 import re
+import weakref
 from typing import TYPE_CHECKING, Any, NamedTuple
 from urllib.parse import urlsplit
 
+from lodemap import lazy
 from lodemap.errors import ConfigError, EmbedderError
 from lodemap.index.semantic.providers.prefixes import prefixes_of
 from lodemap.index.semantic.vectors.embedder import PassingError, RefusedError, clip, require
@@ -16,6 +18,8 @@ from lodemap.index.semantic.vectors.passages import MAX_TEXT_BYTES
 
 if TYPE_CHECKING:
     import httpx2
+else:
+    httpx2 = lazy.module("httpx2")
 
 OWN_KEY = "LODEMAP_EMBEDDER_KEY"
 _LOOPBACK = ("localhost", "127.0.0.1", "::1")
@@ -95,10 +99,6 @@ class HttpEmbedder:
     @functools.cached_property
     def _client(self) -> httpx2.Client:
         """The HTTP client. It follows no redirects, so neither the key nor code can reach another host."""
-        import weakref
-
-        import httpx2
-
         timeout = httpx2.Timeout(self._timeout, connect=_CONNECT_SECONDS)
         client = httpx2.Client(timeout=timeout, trust_env=urlsplit(self._url).hostname not in _LOOPBACK)
         weakref.finalize(self, client.close)
@@ -106,8 +106,6 @@ class HttpEmbedder:
 
     def _request(self, texts: list[str]) -> list[list[float]]:
         require("httpx2")
-        import httpx2
-
         key = self._key()
         body = self._options | {"input": [clip(text, self._max_bytes) for text in texts]}
         try:

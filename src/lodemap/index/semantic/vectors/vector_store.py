@@ -133,8 +133,7 @@ class VectorStore:
             yield SharedFile(db, self._folder, lambda _: job.check())
 
     def _create(self, file: SharedFile) -> int:
-        """Create the tables, and return the file's format, since another process may have created it first.
-        """
+        """Create the tables, and return the file's format, since another process may have created it first."""
         mark(self._folder)
         file.execute("PRAGMA journal_mode = WAL")
         with file.writing():

@@ -1,7 +1,14 @@
 import re
+from typing import TYPE_CHECKING
 
+from lodemap import lazy
 from lodemap.parsers.language import Language
 from lodemap.parsers.literals import C_COMMENTS, RAW_STRINGS
+
+if TYPE_CHECKING:
+    from lodemap.parsers.languages.c import annotations as _annotations
+else:
+    _annotations = lazy.module("lodemap.parsers.languages.c.annotations")
 
 _CPP_SIGNS = (
     rb"(?m)^[ \t]*(?:namespace(?:\s+[\w:]+)?\s*\{|template\s*<|using\s+(?:namespace\s|\w+\s*(?:::|=))"
@@ -15,9 +22,7 @@ def _is_cpp(head: bytes) -> bool:
 
 
 def _without_annotations(source: bytes) -> bytes:
-    from lodemap.parsers.languages.c.annotations import without_annotations
-
-    return without_annotations(source)
+    return _annotations.without_annotations(source)
 
 
 _C = Language(

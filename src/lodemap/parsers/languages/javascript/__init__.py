@@ -1,7 +1,14 @@
 import re
+from typing import TYPE_CHECKING
 
+from lodemap import lazy
 from lodemap.parsers.language import Language
 from lodemap.parsers.literals import BACKTICK_STRING, C_COMMENTS, REGEX
+
+if TYPE_CHECKING:
+    from lodemap.parsers.languages.javascript import newer_syntax as _newer_syntax
+else:
+    _newer_syntax = lazy.module("lodemap.parsers.languages.javascript.newer_syntax")
 
 _FLOW_SIGNS = (
     r"(?m)^[ \t/*]*+@(?:no)?flow\b|^import type(?:of)? (?!from\b)[\w{*]|^(?:export )?type \w++ ="
@@ -16,21 +23,15 @@ def _dialect(text: str) -> str:
 
 
 def _readable_javascript(source: bytes) -> bytes:
-    from lodemap.parsers.languages.javascript.newer_syntax import with_plain_attributes
-
-    return with_plain_attributes(source)
+    return _newer_syntax.with_plain_attributes(source)
 
 
 def _readable_typescript(source: bytes) -> bytes:
-    from lodemap.parsers.languages.javascript.newer_syntax import with_member_ends
-
-    return with_member_ends(source)
+    return _newer_syntax.with_member_ends(source)
 
 
 def _readable_tsx(source: bytes) -> bytes:
-    from lodemap.parsers.languages.javascript.newer_syntax import without_flow_signs, without_modifiers
-
-    return without_flow_signs(without_modifiers(source))
+    return _newer_syntax.without_flow_signs(_newer_syntax.without_modifiers(source))
 
 
 _JAVASCRIPT = Language(

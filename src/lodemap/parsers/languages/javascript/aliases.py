@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from functools import cache
 from typing import TYPE_CHECKING, NamedTuple
 
+from lodemap import lazy
 from lodemap.parsers.languages.javascript.manifests import read_object
 from lodemap.parsers.languages.javascript.packages import Packages
 from lodemap.parsers.manifests import table_at, text_at
@@ -14,7 +15,10 @@ from lodemap.parsers.tree import FileTree
 from lodemap.workspace.paths import ancestors
 
 if TYPE_CHECKING:
+    from lodemap.parsers.languages.javascript import config_scripts
     from lodemap.parsers.languages.javascript.config_scripts import ConfigScript
+else:
+    config_scripts = lazy.module("lodemap.parsers.languages.javascript.config_scripts")
 
 type Patterns = dict[str, list[str]]
 """As `paths` in a tsconfig.json. A target is a path from the root after `./`, or else a package."""
@@ -141,9 +145,7 @@ class Aliases:
         # A file with no recorded uses may be one on which the parser failed in its worker process.
         if len(text) > _MAX_SCRIPT_LENGTH or not _SETTINGS.search(text) or not self._tree.uses(path):
             return None
-        from lodemap.parsers.languages.javascript.config_scripts import ConfigScript
-
-        return ConfigScript(path, text)
+        return config_scripts.ConfigScript(path, text)
 
 
 def _as_patterns(name: str, target: str) -> Iterator[tuple[str, str]]:

@@ -1,11 +1,19 @@
 """Reading package.json and tsconfig.json, which may be broken or hold values of any shape."""
 
 from collections.abc import Container, Iterable, Iterator
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
+from lodemap import lazy
 from lodemap.parsers.jsonc import read_jsonc
 from lodemap.parsers.manifests import table_at
 from lodemap.parsers.tree import FileTree
+
+if TYPE_CHECKING:
+    import json5
+    import yaml
+else:
+    json5 = lazy.module("json5")
+    yaml = lazy.module("yaml")
 
 # The JSON5 parser is slow, and real settings are far shorter.
 _MAX_JSON5_LENGTH = 100_000
@@ -20,8 +28,6 @@ def read_object(tree: FileTree, path: str) -> dict[str, Any]:
     try:
         return read_jsonc(text)
     except ValueError, RecursionError:
-        import json5
-
         try:
             return table_at(json5.loads(text[:_MAX_JSON5_LENGTH]))
         except ValueError, RecursionError:
@@ -32,8 +38,6 @@ def read_yaml(tree: FileTree, path: str) -> dict[str, Any]:
     """The mapping in a YAML file, with every scalar as a string; empty if there is none."""
     if not tree.has(path):
         return {}
-    import yaml
-
     try:
         return table_at(yaml.load(tree.text(path), yaml.BaseLoader))
     except yaml.YAMLError, RecursionError:

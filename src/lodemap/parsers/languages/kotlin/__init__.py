@@ -1,14 +1,19 @@
 from collections.abc import Iterable
+from typing import TYPE_CHECKING
 
+from lodemap import lazy
 from lodemap.parsers.language import ImportClause
 from lodemap.parsers.languages.java import JVM
 from lodemap.parsers.literals import C_COMMENTS
 
+if TYPE_CHECKING:
+    from lodemap.parsers.languages.kotlin import repairs as _repairs
+else:
+    _repairs = lazy.module("lodemap.parsers.languages.kotlin.repairs")
+
 
 def _repair(source: bytes) -> bytes:
-    from lodemap.parsers.languages.kotlin.repairs import repair
-
-    return repair(source)
+    return _repairs.repair(source)
 
 
 def _split_import(statement: str) -> Iterable[ImportClause]:

@@ -1,7 +1,16 @@
 from collections.abc import Iterable
+from typing import TYPE_CHECKING
 
+from lodemap import lazy
 from lodemap.parsers.language import ImportClause, Language
 from lodemap.parsers.literals import C_COMMENTS, RAW_STRINGS
+
+if TYPE_CHECKING:
+    from lodemap.parsers.languages.rust import macros as _macros
+    from lodemap.parsers.languages.rust import use_trees as _use_trees
+else:
+    _macros = lazy.module("lodemap.parsers.languages.rust.macros")
+    _use_trees = lazy.module("lodemap.parsers.languages.rust.use_trees")
 
 # fmt: off
 _POINTERS = (
@@ -24,15 +33,11 @@ _ELEMENT_CALLBACKS = ("map", "and_then", "for_each", "filter", "filter_map", "fl
 
 
 def _open_macros(source: bytes) -> bytes:
-    from lodemap.parsers.languages.rust.macros import open_macros
-
-    return open_macros(source)
+    return _macros.open_macros(source)
 
 
 def _split_import(statement: str) -> Iterable[ImportClause]:
-    from lodemap.parsers.languages.rust.use_trees import split_import
-
-    return split_import(statement)
+    return _use_trees.split_import(statement)
 
 
 LANGUAGES = (
