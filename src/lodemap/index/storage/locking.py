@@ -1,6 +1,6 @@
-"""Wait for SQLite's locks for as long as their holder is running, and no longer.
+"""Wait for SQLite's locks for as long as their owner is running, and no longer.
 
-SQLite frees a lock when its holder dies, but not when it is suspended, and it cannot say who the holder is.
+SQLite frees a lock when its owner dies, but not when it is suspended, and it cannot say who the owner is.
 So a writer keeps a heartbeat file beside the database, which names it and changes every second.
 """
 
@@ -43,7 +43,7 @@ def connect(target: str | Path, *, uri: bool = False) -> sqlite3.Connection:
 class SharedFile:
     """Runs statements on a database in `folder` that other processes may have locked.
 
-    While it waits, it keeps calling `on_wait` with a description of the holder. That may raise, to stop.
+    While it waits, it keeps calling `on_wait` with a description of the owner. That may raise, to stop.
     """
 
     def __init__(self, db: sqlite3.Connection, folder: Path | None, on_wait: Callable[[str], None]) -> None:
@@ -57,7 +57,7 @@ class SharedFile:
             except sqlite3.OperationalError as error:
                 if self._folder is None or not is_busy(error):
                     raise
-            holder, beat = _read_heartbeat(self._folder)
+            owner, beat = _read_heartbeat(self._folder)
             if beat != last_beat:
                 last_beat, watched_since = beat, time.monotonic()
             watched = time.monotonic() - watched_since
@@ -65,10 +65,10 @@ class SharedFile:
             # An old heartbeat alone proves nothing, since the whole machine may have been asleep.
             if silent > PATIENCE_SECONDS and watched > 3 * HEARTBEAT_SECONDS:
                 raise StalledWriterError(
-                    f"gave up waiting for {holder}, which has locked {self._folder} and has done nothing "
+                    f"gave up waiting for {owner}, which has locked {self._folder} and has done nothing "
                     f"for {silent:.0f} s; if it is suspended, resume it (fg) or end it, then try again"
                 )
-            self._on_wait(holder)
+            self._on_wait(owner)
             time.sleep(0.002)
 
     @contextlib.contextmanager

@@ -12,7 +12,7 @@ from lodemap.index.semantic import HttpEmbedder, check_embedder
 from lodemap.index.semantic.choice import choose_embedder
 from lodemap.index.semantic.providers import prefixes, remote
 from lodemap.index.semantic.vectors import model
-from lodemap.index.semantic.vectors.embedder import PassingError
+from lodemap.index.semantic.vectors.embedder import TransientError
 from lodemap.index.semantic.vectors.identity import PROBES
 from tests.index.semantic.embedders import SHOP, functions, nearest, vector_of
 from tests.trees import write
@@ -198,7 +198,7 @@ def test_passing_failures_are_retried(root, server):
 def test_a_question_does_not_sit_out_the_pause_that_a_server_asks_for(root, server, headers, reply):
     server.script = [(429, headers, reply)] * 2
     embedder = HttpEmbedder(url=server.url)
-    with pytest.raises(PassingError) as caught:
+    with pytest.raises(TransientError) as caught:
         embedder.embed(["a"])
     with Lodemap(write(root, SHOP), embedder=embedder) as repo:
         assert "answered 429" in repo.search_semantic("postman").note

@@ -12,7 +12,7 @@ from urllib.parse import urlsplit
 from lodemap import lazy
 from lodemap.errors import ConfigError, EmbedderError
 from lodemap.index.semantic.providers.prefixes import prefixes_of
-from lodemap.index.semantic.vectors.embedder import PassingError, RefusedError, clip, require
+from lodemap.index.semantic.vectors.embedder import RefusedError, TransientError, clip, require
 from lodemap.index.semantic.vectors.model import one_line
 from lodemap.index.semantic.vectors.passages import MAX_TEXT_BYTES
 
@@ -113,9 +113,11 @@ class HttpEmbedder:
                 self._url, json=body, headers={"Authorization": f"Bearer {key}"} if key else {}
             )
         except httpx2.ConnectError as error:
-            raise PassingError(f"cannot reach {self._origin} ({one_line(error)}); is it running?") from None
+            raise TransientError(f"cannot reach {self._origin} ({one_line(error)}); is it running?") from None
         except httpx2.HTTPError as error:
-            raise PassingError(f"{self._origin} did not answer ({type(error).__name__})", retries=2) from None
+            raise TransientError(
+                f"{self._origin} did not answer ({type(error).__name__})", retries=2
+            ) from None
         if not reply.is_success:
             raise self._refusal(reply, key)
         try:
@@ -144,11 +146,11 @@ class HttpEmbedder:
         reason = _reason_in(reply)
         message = f"{said}: {one_line(reason.replace(key, '***') if key else reason)}"
         if status == 429 and "insufficient_quota" not in reply.text:
-            return PassingError(message, retries=8, delay=_delay_in(reply))
+            return TransientError(message, retries=8, delay=_delay_in(reply))
         if status in (400, 413, 422) or (status == 500 and _TOO_LONG.search(reason)):
             return RefusedError(message)
         if status in (408, 409) or status >= 500:
-            return PassingError(message, retries=4, delay=_delay_in(reply))
+            return TransientError(message, retries=4, delay=_delay_in(reply))
         return EmbedderError(message)
 
 

@@ -29,7 +29,7 @@ type EmbedderLike = Embedder | Callable[[list[str]], "ArrayLike"] | str
 """An embedder, a function that does as `Embedder.embed` does, or a name such as `ollama:all-minilm`."""
 
 
-class PassingError(EmbedderError):
+class TransientError(EmbedderError):
     """A transient failure, to be retried up to `retries` times. `delay` is the server's requested pause."""
 
     def __init__(self, message: str, retries: int = 1, delay: float = 0) -> None:

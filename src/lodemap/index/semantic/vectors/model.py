@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 
 from lodemap.errors import EmbedderError
 from lodemap.index.base.progress import JobControl
-from lodemap.index.semantic.vectors.embedder import PassingError, RefusedError, ever_shorter
+from lodemap.index.semantic.vectors.embedder import RefusedError, TransientError, ever_shorter
 from lodemap.workspace.masking import mask
 
 Vectors = NDArray[np.float32]
@@ -68,7 +68,7 @@ def retrying[T](work: Callable[[], T], patience: float, job: JobControl) -> T:
     while True:
         try:
             return work()
-        except PassingError as error:
+        except TransientError as error:
             pause = max(error.delay, _FIRST_PAUSE_SECONDS * 2**retries * random.uniform(0.75, 1))
             if retries >= error.retries or pause > patience:
                 raise
