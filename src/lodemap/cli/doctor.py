@@ -1,6 +1,7 @@
 """Try each thing that lodemap relies on, and name the fix for what fails."""
 
 import asyncio
+import contextlib
 import os
 import shutil
 import sys
@@ -18,6 +19,7 @@ from lodemap.cli.install.clients import LODEMAP, Client, command_of, known_clien
 from lodemap.cli.install.entries import ServerList
 from lodemap.errors import LodemapError
 from lodemap.facade import Lodemap
+from lodemap.index.storage.cache_folders import fallback_cache, is_refusal
 from lodemap.index.storage.cleanup import folder_size
 from lodemap.parsers import pack
 from lodemap.parsers.extract import extract
@@ -35,6 +37,7 @@ else:
 
 HANDSHAKE_SECONDS = 30
 _LOW_DISK_BYTES = 500_000_000
+_MOVE_CACHE = "set LODEMAP_CACHE_DIR to a folder that you can write"
 _REINSTALL = "reinstall lodemap into a new virtual environment"
 
 
@@ -53,7 +56,7 @@ def examine(root: Path) -> Iterator[Finding]:
     checks: list[tuple[str, Callable[[Path], Iterator[Finding]], str]] = [
         ("settings", _settings, "correct that file"),
         ("grammars", _grammars, _REINSTALL),
-        ("cache", _cache, "set LODEMAP_CACHE_DIR to a folder that you can write"),
+        ("cache", _cache, _MOVE_CACHE),
         ("index", _index_and_watcher, "fix the failures above, or run `lodemap clean`"),
         ("embedder", _embedder, "correct the [embedder] settings, or remove them"),
         ("clients", _clients, "check that your home folder can be read"),
@@ -94,14 +97,29 @@ def _grammar_fault(language: str) -> str:
 
 
 def _cache(_: Path) -> Iterator[Finding]:
-    with tempfile.TemporaryFile(dir=private_folder()):
-        folder = cache_folder()
+    try:
+        with tempfile.TemporaryFile(dir=private_folder()):
+            folder = cache_folder()
+    except OSError as error:
+        if not is_refusal(error):
+            raise
+        detail = f"{cache_folder()} is read-only, so {_fallback()}, and semantic search cannot store vectors"
+        yield Finding("cache", "warn", detail, _MOVE_CACHE)
+        return
     used, free = folder_size(folder), shutil.disk_usage(folder).free
     detail = f"{folder} holds {used / 1e6:,.0f} MB; {free / 1e6:,.0f} MB are free"
     if free < _LOW_DISK_BYTES:
         yield Finding("cache", "warn", detail, "run `lodemap clean --all`, or move it with LODEMAP_CACHE_DIR")
     else:
         yield Finding("cache", "ok", detail)
+
+
+def _fallback() -> str:
+    """Say where the index is kept when the cache is read-only."""
+    if folder := fallback_cache(create=True):
+        with contextlib.suppress(OSError), tempfile.TemporaryFile(dir=folder):
+            return f"the index is kept in {folder}"
+    return "each process keeps its own index in memory"
 
 
 def _index_and_watcher(root: Path) -> Iterator[Finding]:
