@@ -71,3 +71,17 @@ def test_clean_frees_this_root_and_vanished_ones(lodemap, root, tmp_path):
     freed = {each["what"] for each in json.loads(lodemap("clean", "--json").stdout)}
     assert freed == {f"index of {root}", f"index of {tmp_path / 'gone'}"}
     assert f"index of {tmp_path / 'other'}" in lodemap("clean", "--all").stdout
+
+
+def test_doctor_names_the_fallback_for_a_read_only_cache(lodemap, root, tmp_path):
+    write(root, {"a.py": "def f(): ...\n"})
+    (cache := tmp_path / "locked").mkdir(mode=0o500)
+    (temporary := tmp_path / "temporary").mkdir()
+    if os.access(cache, os.W_OK):
+        pytest.skip("this user can write anywhere")
+    done = lodemap("doctor", "--json", LODEMAP_CACHE_DIR=str(cache), TMPDIR=str(temporary))
+    findings = {finding["check"]: finding for finding in json.loads(done.stdout)}
+    (fallback,) = temporary.glob("lodemap-*")
+    assert (findings["cache"]["state"], findings["index"]["state"]) == ("warn", "ok")
+    assert f"kept in {fallback}" in findings["cache"]["detail"]
+    assert list(fallback.glob("indexes/*/data.db"))

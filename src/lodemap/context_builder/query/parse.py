@@ -10,7 +10,7 @@ from itertools import pairwise
 from lodemap.context_builder.query.logs import as_read
 from lodemap.context_builder.query.sections import FILLER, Zones, split_zones, wanted_roles
 from lodemap.index.analysis.terms import stem, terms_of, terms_of_token, tokens_of, words_of
-from lodemap.index.search.targets import split_qualified
+from lodemap.index.search.qualified_names import split_qualified
 from lodemap.workspace.file_roles import Role
 
 MAX_TERMS = 90

@@ -6,24 +6,13 @@ import numpy as np
 
 from lodemap.context_builder.evidence.term_stats import Flags, Floats, Matches, saturated, scaled
 from lodemap.index.analysis.terms import Field
-from lodemap.index.search.scope_mask import admitted_files
 from lodemap.index.storage.segments import Ints, runs
 from lodemap.index.storage.snapshot import Snapshot
-from lodemap.workspace.path_filter import Scope
 
 _PREFERRED_CHUNKS, _OTHER_CHUNKS = 450, 40
 _WHOLE_FILES, _CHUNKS_OF_A_FILE = 18, 150
 _NEARBY_PARTS = 4
 _SAMPLING = 16
-
-
-def admitted_files(snapshot: Snapshot, scope: Scope) -> Flags:
-    ids = snapshot.corpus().column("file_ids")
-    if not scope:
-        return np.ones(len(ids), bool)
-    return np.isin(
-        ids, [file.id for file in snapshot.files().values() if scope.admits(file.path, file.language)]
-    )
 
 
 def rough_scores(snapshot: Snapshot, matches: Matches, preferred: Flags) -> Floats:

@@ -9,7 +9,8 @@ from lodemap.context_builder.ranking.shortlist import mean_length
 from lodemap.context_builder.signals.stage import Round
 from lodemap.index.analysis.chunks import Kind, name_key
 from lodemap.index.analysis.terms import Field
-from lodemap.index.search.targets import split_qualified
+from lodemap.index.search.qualified_names import split_qualified
+from lodemap.index.search.targets import named
 from lodemap.index.storage.segments import runs
 from lodemap.workspace.file_roles import Role
 

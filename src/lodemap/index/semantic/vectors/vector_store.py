@@ -108,7 +108,7 @@ class VectorStore:
 
     @contextlib.contextmanager
     def _opened(self, job: JobControl) -> Iterator[tuple[SharedFile, Identity]]:
-        """Open the file, and read which model it belongs to. A new file is assigned to this model."""
+        """Open the file and read which model it belongs to. A new file is assigned to this model."""
         try:
             private_folder("embeddings", self.name)
             with self._file("data.db", job) as file:
