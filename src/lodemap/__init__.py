@@ -1,8 +1,8 @@
 """Lodemap: a task in, the code that matters out. This is the whole public surface."""
 
-from importlib import import_module
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
+from lodemap import lazy
 from lodemap.errors import (
     AmbiguousError,
     CancelledError,
@@ -73,13 +73,10 @@ __all__ = [
     "UsageError",
 ]
 
-_HOMES = {"Lodemap": "facade"} | dict.fromkeys(
-    ("Embedder", "HttpEmbedder", "LocalEmbedder"), "index.semantic"
+# Names load on first use, since parser processes import this package too and need none of them.
+__getattr__ = lazy.exports(
+    __name__,
+    {name: "lodemap.records" for name in __all__ if name not in globals()}
+    | {"Lodemap": "lodemap.facade"}
+    | dict.fromkeys(("Embedder", "HttpEmbedder", "LocalEmbedder"), "lodemap.index.semantic"),
 )
-
-
-def __getattr__(name: str) -> Any:
-    """Names load on first use, since parser processes import this package too and need none of them."""
-    if name not in __all__:
-        raise AttributeError(f"module 'lodemap' has no attribute {name!r}")
-    return getattr(import_module(f"lodemap.{_HOMES.get(name, 'records')}"), name)

@@ -1,6 +1,6 @@
-"""The library. Each method brings the index up to date, then asks one room one question.
+"""The library. Each method brings the index up to date, then runs one query on a snapshot of it.
 
-Rooms are imported by the method that needs them, so that a quick command stays quick.
+The modules that answer queries are loaded on first use, so that a command pays only for its own.
 """
 
 import contextlib
@@ -11,6 +11,7 @@ import time
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from typing import TYPE_CHECKING, Literal, Self
 
+from lodemap import lazy
 from lodemap.errors import LodemapError, UsageError
 from lodemap.index.base.progress import JobControl, Signal, cancel_on, current_signals
 from lodemap.index.storage.snapshot import Snapshot
@@ -36,8 +37,39 @@ from lodemap.workspace.path_filter import Scope
 from lodemap.workspace.paths import find_root, relative_path
 
 if TYPE_CHECKING:
+    from lodemap.context_builder import build as pack_builder
+    from lodemap.context_builder import repo_map
+    from lodemap.context_builder import search as ranked_search
+    from lodemap.context_builder.query import request as pack_request
+    from lodemap.index.graph import file_graph
+    from lodemap.index.graph import imports as import_graph
+    from lodemap.index.graph import references as symbol_links
+    from lodemap.index.impact import impact as impact_analysis
+    from lodemap.index.search import grep as text_search
+    from lodemap.index.search import language_names, targets
+    from lodemap.index.search import outline as outlines
+    from lodemap.index.search import symbols as symbol_search
     from lodemap.index.semantic import EmbedderLike, Semantic, Similarity
-    from lodemap.index.sync.live import Live
+    from lodemap.index.semantic import search as semantic_search
+    from lodemap.index.sync import live
+    from lodemap.workspace import config
+else:
+    pack_builder = lazy.module("lodemap.context_builder.build")
+    pack_request = lazy.module("lodemap.context_builder.query.request")
+    repo_map = lazy.module("lodemap.context_builder.repo_map")
+    ranked_search = lazy.module("lodemap.context_builder.search")
+    file_graph = lazy.module("lodemap.index.graph.file_graph")
+    import_graph = lazy.module("lodemap.index.graph.imports")
+    symbol_links = lazy.module("lodemap.index.graph.references")
+    impact_analysis = lazy.module("lodemap.index.impact.impact")
+    text_search = lazy.module("lodemap.index.search.grep")
+    language_names = lazy.module("lodemap.index.search.language_names")
+    outlines = lazy.module("lodemap.index.search.outline")
+    symbol_search = lazy.module("lodemap.index.search.symbols")
+    targets = lazy.module("lodemap.index.search.targets")
+    semantic_search = lazy.module("lodemap.index.semantic.search")
+    live = lazy.module("lodemap.index.sync.live")
+    config = lazy.module("lodemap.workspace.config")
 
 PathLike = str | os.PathLike[str]
 Several = PathLike | Iterable[PathLike]
@@ -47,8 +79,8 @@ class Lodemap:
     """One workspace. An instance is safe to share between threads, and any query brings the index up to date.
 
     `root` is exactly that folder; without it, the enclosing git work tree, else the current folder.
-    `count_tokens` replaces the built-in estimate, and `progress` hears of any long work.
-    Searches take `paths`, `exclude` and `languages` to ask about a part; a `limit` of 0 means all.
+    `count_tokens` replaces the built-in estimate, and `progress` is called during long work.
+    Searches take `paths`, `exclude` and `languages` to narrow their scope; a `limit` of 0 means all.
     """
 
     def __init__(
@@ -66,7 +98,7 @@ class Lodemap:
         self._index = Index(self.root)
         self._closed = threading.Event()
         self._lock = threading.Lock()
-        self._live: Live | None = None
+        self._live: live.Live | None = None
         self._watches = 0
         self._vectors: Semantic | None = None
 
@@ -104,17 +136,15 @@ class Lodemap:
         return dataclasses.replace(report, seconds=_since(started))
 
     def update(self, paths: Several) -> BuildReport:
-        """Index these files, whether they were created, modified or deleted, without a sweep of the rest."""
+        """Index these files, whether they were created, modified or deleted, without scanning the rest."""
         return self._build([relative_path(self.root, path) for path in _each(paths)], None, None)
 
     @contextlib.contextmanager
     def watch(self, on_update: Callable[[BuildReport], None] | None = None) -> Iterator[Self]:
-        """Keep the index live in the background. `on_update` hears of the first build, and of each change."""
-        from lodemap.index.sync.live import Live
-
+        """Keep the index live in the background. `on_update` is called after each build or change."""
         with self._lock:
             self._check_open()
-            self._live = self._live or Live(
+            self._live = self._live or live.Live(
                 self._index, lambda stop: self._build(None, None, stop), on_update
             )
             self._watches += 1
@@ -136,6 +166,8 @@ class Lodemap:
         return self.progress is None and (self._live is None or self._live.settled.is_set())
 
     def status(self) -> Status:
+        """What the index holds, what was skipped, and how it is kept current."""
+
         def status(snapshot: Snapshot) -> Status:
             watcher = self._index.watcher
             freshness = watcher.mode if watcher else "a sweep before each answer"
@@ -167,11 +199,8 @@ class Lodemap:
         `focus` names files being worked in, and `known` targets (`path:10-40`) that need not be shown again.
         `semantic` is on by default if an embedder was passed.
         """
-        from lodemap.context_builder.build import build_context
-        from lodemap.context_builder.query.request import Request
-
         scope = self._scope(paths, exclude, languages)
-        request = Request(
+        request = pack_request.Request(
             task=task,
             max_tokens=self._budget(max_tokens),
             max_bytes=max_bytes,
@@ -185,7 +214,10 @@ class Lodemap:
         )
         by_meaning = self._embedder is not None if semantic is None else semantic
         return self._rank(
-            task, scope, by_meaning, lambda snapshot, similar: build_context(snapshot, request, similar)
+            task,
+            scope,
+            by_meaning,
+            lambda snapshot, similar: pack_builder.build_context(snapshot, request, similar),
         )
 
     def search(
@@ -198,15 +230,13 @@ class Lodemap:
         exclude: Several = (),
         languages: str | Iterable[str] = (),
     ) -> Results[SearchHit]:
-        """The ranking behind `build_context`, unpacked."""
-        from lodemap.context_builder.search import search
-
+        """The chunks that `build_context` would rank for `text`, best first, without their source."""
         scope = self._scope(paths, exclude, languages)
         return self._rank(
             text,
             scope,
             semantic,
-            lambda snapshot, similar: search(snapshot, text, scope, _count(limit), similar),
+            lambda snapshot, similar: ranked_search.search(snapshot, text, scope, _count(limit), similar),
         )
 
     def search_semantic(
@@ -234,11 +264,11 @@ class Lodemap:
         languages: str | Iterable[str] = (),
     ) -> Results[Symbol]:
         """Symbols by exact, partial, qualified or misspelt name."""
-        from lodemap.index.search.symbols import search_names
-
         scope = self._scope(paths, exclude, languages)
         return self._read(
-            lambda snapshot: search_names(snapshot, query, kind=kind, scope=scope, limit=_count(limit))
+            lambda snapshot: symbol_search.search_names(
+                snapshot, query, kind=kind, scope=scope, limit=_count(limit)
+            )
         )
 
     def grep(
@@ -254,11 +284,9 @@ class Lodemap:
         languages: str | Iterable[str] = (),
     ) -> Results[GrepHit]:
         """The lines that match an RE2 pattern, each with its enclosing symbol."""
-        from lodemap.index.search.grep import grep
-
         scope = self._scope(paths, exclude, languages)
         return self._read(
-            lambda snapshot: grep(
+            lambda snapshot: text_search.grep(
                 snapshot,
                 pattern,
                 literal=literal,
@@ -271,41 +299,34 @@ class Lodemap:
 
     def outline(self, path: PathLike, *, limit: int = 0) -> Results[Symbol]:
         """A file's symbols, in source order."""
-        from lodemap.index.search.outline import outline
-
-        return _cut(self._read(lambda snapshot: outline(snapshot, path)), limit)
+        return _cut(self._read(lambda snapshot: outlines.outline(snapshot, path)), limit)
 
     def tree(self, folder: PathLike = ".", *, nested: bool = False, limit: int = 0) -> Results[FileOutline]:
         """The files below a folder, each with its top-level symbols or, with `nested`, all of them."""
-        from lodemap.index.search.outline import tree
-
-        return self._read(lambda snapshot: tree(snapshot, folder, _count(limit), nested=nested))
+        return self._read(lambda snapshot: outlines.tree(snapshot, folder, _count(limit), nested=nested))
 
     def show(self, target: str) -> Snippet:
         """The source of a name, a qualified name, `path:name`, `path:line`, `path:10-40` or a path."""
-        from lodemap.index.search.outline import show
-
-        return self._read(lambda snapshot: show(snapshot, target))
+        return self._read(lambda snapshot: outlines.show(snapshot, target))
 
     def imports(self, path: PathLike, *, limit: int = 0) -> Results[Import]:
         """What a file imports, and the files that each import names."""
-        from lodemap.index.graph.imports import explained_imports
-        from lodemap.index.search.targets import find_file
-
         return _cut(
-            self._read(lambda snapshot: explained_imports(snapshot, find_file(snapshot, path))), limit
+            self._read(
+                lambda snapshot: import_graph.explained_imports(snapshot, targets.find_file(snapshot, path))
+            ),
+            limit,
         )
 
     def dependencies(
         self, path: PathLike, *, reverse: bool = False, depth: int = 1, limit: int = 0
     ) -> Results[str]:
         """The files that a file imports or, with `reverse`, that import it; nearest first."""
-        from lodemap.index.graph.imports import dependencies
-        from lodemap.index.search.targets import find_file
-
         hops = _count(depth, "depth", least=1)
         found = self._read(
-            lambda snapshot: dependencies(snapshot, find_file(snapshot, path), reverse=reverse, depth=hops)
+            lambda snapshot: import_graph.dependencies(
+                snapshot, targets.find_file(snapshot, path), reverse=reverse, depth=hops
+            )
         )
         return _cut(found, limit)
 
@@ -314,26 +335,27 @@ class Lodemap:
         return self._links("references", target, limit)
 
     def callers(self, target: str, *, limit: int = 0) -> Results[Reference]:
+        """The calls of a function."""
         return self._links("callers", target, limit)
 
     def callees(self, target: str, *, limit: int = 0) -> Results[Reference]:
+        """The calls that a function makes."""
         return self._links("callees", target, limit)
 
     def impact(self, target: str, *, depth: int = 2) -> Impact:
         """What a change to a symbol or a file can reach, and the tests to run."""
-        from lodemap.index.impact.impact import impact
-        from lodemap.index.search.targets import find_target
-
         return self._read(
-            lambda snapshot: impact(snapshot, find_target(snapshot, target), _count(depth, "depth", least=1))
+            lambda snapshot: impact_analysis.impact(
+                snapshot, targets.find_target(snapshot, target), _count(depth, "depth", least=1)
+            )
         )
 
     def impact_of_diff(self, revision: str = "HEAD", *, depth: int = 2) -> Impact:
         """`impact` of all that differs between a git revision and the disk."""
-        from lodemap.index.impact.impact import impact_of_diff
-
         return self._read(
-            lambda snapshot: impact_of_diff(snapshot, revision, _count(depth, "depth", least=1))
+            lambda snapshot: impact_analysis.impact_of_diff(
+                snapshot, revision, _count(depth, "depth", least=1)
+            )
         )
 
     def map(
@@ -345,10 +367,8 @@ class Lodemap:
         languages: str | Iterable[str] = (),
     ) -> RepoMap:
         """An overview of the repository, the most important code first."""
-        from lodemap.context_builder.repo_map import repo_map
-
         scope, budget = self._scope(paths, exclude, languages), self._budget(max_tokens)
-        return self._read(lambda snapshot: repo_map(snapshot, budget, self._count_tokens, scope))
+        return self._read(lambda snapshot: repo_map.repo_map(snapshot, budget, self._count_tokens, scope))
 
     def graph(
         self,
@@ -359,28 +379,26 @@ class Lodemap:
         languages: str | Iterable[str] = (),
     ) -> FileGraph:
         """The import graph, with its cycles."""
-        from lodemap.index.graph.file_graph import file_graph
-
         scope = self._scope(paths, exclude, languages)
-        return self._read(lambda snapshot: file_graph(snapshot, by=by, scope=scope))
+        return self._read(lambda snapshot: file_graph.file_graph(snapshot, by=by, scope=scope))
 
     def _links(self, kind: str, target: str, limit: int) -> Results[Reference]:
-        from lodemap.index.graph import references
-        from lodemap.index.search.targets import find_target
-
         return _cut(
-            self._read(lambda snapshot: getattr(references, kind)(snapshot, find_target(snapshot, target))),
+            self._read(
+                lambda snapshot: getattr(symbol_links, kind)(snapshot, targets.find_target(snapshot, target))
+            ),
             limit,
         )
 
     def _read[T](self, question: Callable[[Snapshot], T]) -> T:
-        with self._overseen() as job:
+        with self._job() as job:
             return self._index.read(question, job)
 
     @contextlib.contextmanager
-    def _overseen(
+    def _job(
         self, progress: Callable[[Progress], None] | None = None, cancel: Signal | None = None
     ) -> Iterator[JobControl]:
+        """The progress reporting and cancellation of one call."""
         last: Progress | None = None
 
         def report(step: Progress) -> None:
@@ -400,15 +418,13 @@ class Lodemap:
         self, only: Collection[str] | None, progress: Callable[[Progress], None] | None, cancel: Signal | None
     ) -> BuildReport:
         started = time.perf_counter()
-        with self._overseen(progress, cancel) as job:
+        with self._job(progress, cancel) as job:
             files, symbols, skipped, parsed, removed = self._index.update(job, only)
         return BuildReport(files, symbols, parsed, removed, skipped, _since(started))
 
     def _semantic(self) -> Semantic:
-        from lodemap.index.semantic import Semantic
-
         with self._lock:
-            self._vectors = self._vectors or Semantic(self._index, self._embedder)
+            self._vectors = self._vectors or semantic_search.Semantic(self._index, self._embedder)
             return self._vectors
 
     def _rank[T](
@@ -417,26 +433,22 @@ class Lodemap:
         if not semantic or not text.strip():
             return self._read(lambda snapshot: question(snapshot, None))
         # The text is embedded first, so that a slow embedder does not hold up other threads.
-        with self._overseen() as job:
+        with self._job() as job:
             similar = self._semantic().ask(text, job, scope)
-        with self._overseen() as job:  # Asking has swept.
+        with self._job() as job:  # `ask` has just brought the index up to date.
             return self._index.read(
                 lambda snapshot: question(snapshot, similar(snapshot)), job, (), exclusive=True
             )
 
     def _scope(self, paths: Several, exclude: Several, languages: str | Iterable[str]) -> Scope:
-        meant = []
-        if typed := _each(languages):
-            from lodemap.index.search.language_names import languages_meant
-
-            meant = [name for one in typed for name in languages_meant(one)]
+        meant = [name for one in _each(languages) for name in language_names.languages_meant(one)]
         return Scope(self.root, _each(paths), _each(exclude), meant)
 
     def _budget(self, max_tokens: int | None) -> int:
-        from lodemap.workspace.config import load_settings
-
         return (
-            load_settings(self.root).max_tokens if max_tokens is None else _count(max_tokens, "max_tokens", 1)
+            config.load_settings(self.root).max_tokens
+            if max_tokens is None
+            else _count(max_tokens, "max_tokens", 1)
         )
 
     def _check_open(self) -> None:
