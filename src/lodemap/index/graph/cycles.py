@@ -1,11 +1,11 @@
-"""Find cycles in a directed graph of any depth, by Kosaraju's two passes."""
+"""Find the strongly connected components of a directed graph, by Kosaraju's algorithm without recursion."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 
 
 def cycles_in(edges: Iterable[tuple[str, str]]) -> list[tuple[str, ...]]:
-    """Each sorted group of two or more nodes that all lead to each other; the largest first."""
+    """The components that have two or more nodes, each sorted, the largest first."""
     forward: dict[str, list[str]] = defaultdict(list)
     backward: dict[str, list[str]] = defaultdict(list)
     for source, target in edges:
@@ -19,7 +19,7 @@ def cycles_in(edges: Iterable[tuple[str, str]]) -> list[tuple[str, ...]]:
 
 
 def _depth_first(start: str, links: Mapping[str, list[str]], seen: set[str]) -> Iterator[str]:
-    """The unseen nodes that `start` leads to, each after those that it leads to."""
+    """The unseen nodes that are reachable from `start`, in post-order."""
     if start in seen:
         return
     seen.add(start)

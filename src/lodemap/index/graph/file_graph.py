@@ -16,7 +16,7 @@ from lodemap.workspace.paths import parent_of
 def file_graph(
     snapshot: Snapshot, *, by: Literal["file", "folder"] = "file", scope: Scope | None = None
 ) -> FileGraph:
-    """The code in `scope`, and any other file there that it imports. The root folder is `.`."""
+    """The import graph of the code in `scope`, with its cycles. The root folder is named `.`."""
     if by not in ("file", "folder"):
         raise UsageError(f'a graph is by "file" or by "folder", not by {by!r}')
     node = {

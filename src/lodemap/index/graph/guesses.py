@@ -1,4 +1,4 @@
-"""Links by name alone, for uses that do not resolve. Most such matches are noise, and are left out."""
+"""Guess the target of an unresolved use from its name alone, keeping only the definitions near it."""
 
 from collections import defaultdict
 from enum import IntEnum
@@ -13,19 +13,21 @@ from lodemap.parsers.uses import FUNCTION_KINDS, Role
 from lodemap.workspace import file_roles
 from lodemap.workspace.paths import ancestors
 
-# A name that fits more definitions than this, with nothing to choose between them, says nothing.
-_MAX_RIVALS = 8
+# No guess is made among more equally close candidates than this.
+_MAX_CANDIDATES = 8
 
 
-class Likelihood(IntEnum):
+class Proximity(IntEnum):
+    """How close a candidate definition is to the use."""
+
     NONE = 0
     NEARBY = 1
-    """No rival is in a closer folder."""
+    """No other candidate is in a closer folder."""
     RELATED = 2
     """The definition is in the same file or an imported one."""
 
 
-class Rivals:
+class Candidates:
     """The definitions that an unresolved use could mean."""
 
     def __init__(self, snapshot: Snapshot, symbols: list[SymbolId]) -> None:
@@ -37,30 +39,32 @@ class Rivals:
             for folder in ancestors(symbol.path):
                 self._below[folder].append(symbol)
 
-    def likely(self, path: str) -> dict[SymbolId, Likelihood]:
-        """Those worth naming for a use in the file at `path`."""
+    def likely(self, path: str) -> dict[SymbolId, Proximity]:
+        """The candidates that are close enough to report for a use in the file at `path`."""
         nearest = next((self._below[folder] for folder in ancestors(path) if folder in self._below), [])
         files = sorted(self._in_file.keys() & imported_files(self._snapshot, path))
         related = [
-            symbol for each in (path, *files) for symbol in self._in_file.get(each, [])[: _MAX_RIVALS + 1]
+            symbol for each in (path, *files) for symbol in self._in_file.get(each, [])[: _MAX_CANDIDATES + 1]
         ]
-        if len(related) > _MAX_RIVALS:
+        if len(related) > _MAX_CANDIDATES:
             related = self._in_file.get(path, [])
-        found = dict.fromkeys(related if len(related) <= _MAX_RIVALS else (), Likelihood.RELATED)
-        if len(nearest) <= _MAX_RIVALS:
-            found.update((symbol, Likelihood.NEARBY) for symbol in nearest if symbol not in found)
+        found = dict.fromkeys(related if len(related) <= _MAX_CANDIDATES else (), Proximity.RELATED)
+        if len(nearest) <= _MAX_CANDIDATES:
+            found.update((symbol, Proximity.NEARBY) for symbol in nearest if symbol not in found)
         return found
 
 
-def guess(snapshot: Snapshot, unit: Unit, site: Site) -> dict[SymbolId, Likelihood]:
-    """What a site that does not resolve may mean."""
+def guess(snapshot: Snapshot, unit: Unit, site: Site) -> dict[SymbolId, Proximity]:
+    """The definitions that an unresolved use may mean, each with its proximity."""
     language = unit.language
-    # In a file of a module system, a bare name that nothing binds is a built-in.
+    # In a file that uses imports, an unqualified name that nothing binds is a built-in.
     if not site.receiver and language.rules and unit.imports and not language.global_names:
         return {}
     kind = (unit.family, site.name, bool(site.receiver), site.is_call, _is_test(snapshot, unit.path))
-    rivals = snapshot.memoised((Rivals, kind), lambda: Rivals(snapshot, _candidates(snapshot, *kind)))
-    return snapshot.memoised((guess, kind, unit.path), lambda: rivals.likely(unit.path))
+    candidates = snapshot.memoised(
+        (Candidates, kind), lambda: Candidates(snapshot, _candidates(snapshot, *kind))
+    )
+    return snapshot.memoised((guess, kind, unit.path), lambda: candidates.likely(unit.path))
 
 
 def _candidates(
@@ -68,10 +72,10 @@ def _candidates(
 ) -> list[SymbolId]:
     resolver = resolver_of(snapshot)
     found: dict[tuple[str, str], SymbolId] = {}
-    for symbol in resolver.defined(name):
+    for symbol in resolver.program.defined(name):
         if _is_test(snapshot, symbol.path) and not in_test:
             continue
-        unit, definition = resolver.unit(symbol.path), resolver.definition(symbol)
+        unit, definition = resolver.program.unit(symbol.path), resolver.program.definition(symbol)
         is_member = definition.qualified_name != name
         is_local = definition.parent >= 0 and unit.definitions[definition.parent].kind in FUNCTION_KINDS
         if has_receiver:

@@ -1,6 +1,7 @@
-"""Which symbols matter most: those that files in many folders both import and name.
+"""Rank symbols for the repository map, by how widely other files import and mention them.
 
-Resolving every use would take seconds, and an overview needs only their rough numbers.
+Each file that imports a symbol's file and mentions its name casts a vote. Resolving every use would take
+seconds, and the map needs only rough counts.
 """
 
 from collections import Counter, defaultdict
@@ -12,7 +13,7 @@ import numpy as np
 from lodemap.index.analysis.terms import mention_id
 from lodemap.index.graph.file_graph import code_files
 from lodemap.index.graph.imports import imported_files
-from lodemap.index.resolve.resolver import rules_of
+from lodemap.index.resolve.program import rules_of
 from lodemap.index.storage.snapshot import Snapshot
 from lodemap.parsers.facts import Definition
 from lodemap.parsers.registry import declarations
@@ -21,9 +22,9 @@ from lodemap.workspace.file_roles import Role
 from lodemap.workspace.paths import parent_of
 
 _VOTES = {Role.SOURCE: 4, Role.TEST: 1}
-"""What one file's use counts for. Whole numbers add up alike in any order."""
+"""The weight of a vote, by the voting file's role. Integers make the sum independent of order."""
 _FOLDER_DAMPING = 0.6
-"""The power of one folder's votes, so that a hundred translations do not outvote the rest."""
+"""Each folder's votes are raised to this power, so that one folder of similar files cannot dominate."""
 _NOT_SOURCE, _PRIVATE, _MEMBER = 0.005, 0.15, 0.5
 
 
@@ -37,38 +38,38 @@ def rank_symbols(snapshot: Snapshot, paths: list[str], most_files: int) -> list[
     """The symbols of the `most_files` most imported of `paths`, best first."""
     usage = snapshot.memoised(_Usage, lambda: _Usage(snapshot))
     chosen = sorted(paths, key=lambda path: -usage.reach(path))[:most_files]
-    namesakes = Counter(each.name.lower() for path in chosen for each in snapshot.definitions(path))
-    ranked = [symbol for path in chosen for symbol in _ranked(snapshot, path, usage.votes(path), namesakes)]
+    same_named = Counter(each.name.lower() for path in chosen for each in snapshot.definitions(path))
+    ranked = [symbol for path in chosen for symbol in _ranked(snapshot, path, usage.votes(path), same_named)]
     return sorted(ranked, key=lambda symbol: (-symbol.score, symbol.path, symbol.ordinal))
 
 
 def _ranked(
-    snapshot: Snapshot, path: str, votes: dict[int, float], namesakes: Counter[str]
+    snapshot: Snapshot, path: str, votes: dict[int, float], same_named: Counter[str]
 ) -> Iterator[Ranked]:
     definitions, info = snapshot.definitions(path), snapshot.files()[path]
     by_name = {definitions[ordinal].qualified_name: count for ordinal, count in votes.items()}
-    capitals_export = declarations()[info.language].structural
+    capitals_export = declarations()[info.language].capitals_export
     scores = []
     for ordinal, count in votes.items():
         name, qualified_name, kind, start_line, end_line, *_ = definitions[ordinal]
         if kind == "method":
-            # A method's name says little about whose it is.
-            holder = qualified_name.rpartition(".")[0]
-            count = _MEMBER * min(count / namesakes[name.lower()], by_name.get(holder, count))
+            # Many types may have a method of this name, so share its votes and cap them at its type's.
+            container = qualified_name.rpartition(".")[0]
+            count = _MEMBER * min(count / same_named[name.lower()], by_name.get(container, count))
         is_private = not name[:1].isupper() if capitals_export else name.startswith("_")
         size = min(end_line - start_line + 1, 1000) ** 0.4
         scores.append(((1 + count) * size * (_PRIVATE if is_private else 1), -ordinal))
     for place, (score, ordinal) in enumerate(sorted(scores, reverse=True)):
-        # An overview is to be broad: each further symbol of one file is worth less.
-        yield Ranked(score * _worth(info.role) / (1 + place / 6), path, -ordinal)
+        # Discount each further symbol of one file, so that the map covers many files.
+        yield Ranked(score * _role_weight(info.role) / (1 + place / 6), path, -ordinal)
 
 
-def _worth(role: Role) -> float:
+def _role_weight(role: Role) -> float:
     return 1 if role is Role.SOURCE else _NOT_SOURCE
 
 
 class _Usage:
-    """Files are known by their numbers in the corpus."""
+    """Votes for each file's symbols. The arrays are indexed by a file's number in the corpus."""
 
     def __init__(self, snapshot: Snapshot) -> None:
         self._snapshot, self._corpus, self._files = snapshot, snapshot.corpus(), snapshot.files()
@@ -78,52 +79,52 @@ class _Usage:
         self._weight = np.array([_VOTES.get(info.role, 0) for info in infos], np.int64)
         self._folder = np.unique([parent_of(info.path) for info in infos], return_inverse=True)[1]
         self._importers: dict[str, list[int]] = defaultdict(list)
-        self._relays: dict[str, list[str]] = defaultdict(list)
-        """For each file, the importers above it that pass names on, as `__init__.py` and `index.ts` do."""
+        self._barrels: dict[str, list[str]] = defaultdict(list)
+        """For each file, the barrel files that re-export it, such as an `__init__.py` or an `index.ts`."""
         self._votes: dict[str, dict[int, float]] = {}
         for path in filter(self._number.__contains__, code_files(snapshot)):
-            is_relay, folder = self._is_relay(path), path[: path.rfind("/") + 1]
+            is_barrel, folder = self._is_barrel(path), path[: path.rfind("/") + 1]
             for imported in imported_files(snapshot, path):
                 self._importers[imported].append(self._number[path])
-                if is_relay and imported.startswith(folder):
-                    self._relays[imported].append(path)
+                if is_barrel and imported.startswith(folder):
+                    self._barrels[imported].append(path)
 
     def reach(self, path: str) -> float:
-        """A quick measure of a file, for choosing those whose symbols are worth weighing."""
+        """A cheap estimate of a file's importance, used to choose the files whose symbols are scored."""
         info = self._files[path]
-        votes = int(self._weight[self._audience(path)].sum())
-        return float((1 + votes) * info.size**0.5 * _worth(info.role))
+        votes = int(self._weight[self._reachable_from(path)].sum())
+        return float((1 + votes) * info.size**0.5 * _role_weight(info.role))
 
     def votes(self, path: str) -> dict[int, float]:
-        """By ordinal, for the symbols that other files could use."""
+        """The votes for each symbol of a file that other files could use, by ordinal."""
         if path not in self._votes:
             definitions = self._snapshot.definitions(path)
-            ordinals = _outward_facing(definitions)
+            ordinals = _top_level_symbols(definitions)
             counts = (
                 self._count(path, [definitions[ordinal].name for ordinal in ordinals]) if ordinals else []
             )
             self._votes[path] = dict(zip(ordinals, counts, strict=True))
         return self._votes[path]
 
-    def _is_relay(self, path: str) -> bool:
+    def _is_barrel(self, path: str) -> bool:
         if self._files[path].role is not Role.SOURCE or not (imports := len(self._snapshot.imports(path))):
             return False
         return imports > 2 * len(self._snapshot.definitions(path))
 
-    def _audience(self, path: str) -> list[int]:
-        """The files that import `path`, directly or through relays."""
+    def _reachable_from(self, path: str) -> list[int]:
+        """The files that import `path`, directly or through barrel files."""
         sources, seen = [path], {path}
         for source in sources:
-            fresh = [relay for relay in self._relays.get(source, ()) if relay not in seen]
+            fresh = [barrel for barrel in self._barrels.get(source, ()) if barrel not in seen]
             seen.update(fresh)
             sources += fresh
         return list({number for source in sources for number in self._importers.get(source, ())})
 
     def _count(self, path: str, names: list[str]) -> list[float]:
         siblings = rules_of(self._snapshot, self._files[path].language).siblings(path)
-        audience = self._audience(path) + [self._number[each] for each in siblings if each in self._number]
+        users = self._reachable_from(path) + [self._number[each] for each in siblings if each in self._number]
         is_voter = np.zeros(len(self._weight), bool)
-        is_voter[audience] = True
+        is_voter[users] = True
         postings = self._corpus.postings([mention_id(name) for name in names])
         files = self._corpus.file_of[postings.chunk]
         inside = is_voter[files]
@@ -131,18 +132,20 @@ class _Usage:
         pairs, pair_of = np.unique(pairs, return_inverse=True)
         by_folder = np.bincount(pair_of, self._weight[files[inside]]) ** _FOLDER_DAMPING
         votes = np.bincount(pairs // len(is_voter), by_folder, len(names))
-        # Files that cannot see a symbol show how often its name is just a common word.
+        # Discount a name that is also common in files that do not import it.
         within, beyond = (np.bincount(postings.term[part], None, len(names)) for part in (inside, ~inside))
         return list(map(float, votes * np.sqrt(within / np.maximum(within + beyond, 1))))
 
 
-def _outward_facing(definitions: list[Definition]) -> list[int]:
-    """Top-level definitions and the methods of types; of overloads, the first."""
+def _top_level_symbols(definitions: list[Definition]) -> list[int]:
+    """The top-level definitions and the methods of their types. Overloads count once."""
     first: dict[str, int] = {}
     for ordinal, definition in enumerate(definitions):
-        holder = definitions[definition.parent] if definition.parent >= 0 else None
+        container = definitions[definition.parent] if definition.parent >= 0 else None
         is_method = definition.kind in FUNCTION_KINDS and not definition.name.startswith("__")
-        is_top = holder is None or holder.kind in NAMESPACE_KINDS
-        if is_top or (is_method and holder and holder.kind in TYPE_KINDS and holder.qualified_name in first):
+        is_top = container is None or container.kind in NAMESPACE_KINDS
+        if is_top or (
+            is_method and container and container.kind in TYPE_KINDS and container.qualified_name in first
+        ):
             first.setdefault(definition.qualified_name, ordinal)
     return list(first.values())

@@ -5,7 +5,8 @@ from dataclasses import replace
 
 from lodemap.index.graph.manifests import manifest_note
 from lodemap.index.resolve.file.types import Namespace, SymbolId
-from lodemap.index.resolve.resolver import resolver_of, rules_of
+from lodemap.index.resolve.program import rules_of
+from lodemap.index.resolve.resolver import resolver_of
 from lodemap.index.storage.snapshot import Snapshot
 from lodemap.parsers.language import Language
 from lodemap.parsers.modules import Module, ModuleRules, import_words
@@ -16,7 +17,7 @@ from lodemap.workspace.file_roles import why_leave_out_file
 from lodemap.workspace.paths import name_of
 
 _PATH_STARTS = (".", "/", "@/", "~/", "~~/", "$lib/")
-"""No outside package has a name that starts like this."""
+"""An import that starts with one of these is a path in the tree, never an external package."""
 
 
 def imports(snapshot: Snapshot, path: str) -> list[Import]:
@@ -25,14 +26,14 @@ def imports(snapshot: Snapshot, path: str) -> list[Import]:
     for fact in map(ImportFact._make, snapshot.imports(path)):
         if not fact.is_dependency:
             continue
-        # A file's own package is listed for what the file uses of it. It is never an outside module.
+        # A package declaration counts as an import only if the file uses other files of that package.
         if (files := _files(snapshot, path, fact)) or not _declares_package(snapshot, path, fact):
             found.setdefault((fact.module, fact.line), {}).update(dict.fromkeys(files))
     return [Import(module, line, tuple(paths)) for (module, line), paths in found.items()]
 
 
 def explained_imports(snapshot: Snapshot, path: str) -> Results[Import]:
-    """`imports`, with the reason for each that names no file."""
+    """The result of `imports`, with a note on why each unresolved import has no file."""
     found = [each if each.paths else _explained(snapshot, path, each) for each in imports(snapshot, path)]
     return Results(found, note="" if all(each.paths for each in found) else manifest_note(snapshot, path))
 
@@ -71,7 +72,7 @@ def importers(snapshot: Snapshot, path: str) -> list[str]:
 
 
 def _words(snapshot: Snapshot, path: str) -> set[str]:
-    """Words such that any import of `path` holds one."""
+    """Search keys for the importers of `path`: every import of it contains one of these words."""
     language = _language(snapshot, path)
     rules = rules_of(snapshot, language.name) if language else ModuleRules(snapshot)
     spellings = list(rules.spellings(path))
@@ -79,7 +80,9 @@ def _words(snapshot: Snapshot, path: str) -> set[str]:
         definitions = snapshot.definitions(path)
         spellings += [each.name for each in definitions if each.parent < 0 or each.kind != "method"]
         spellings += (
-            [resolver_of(snapshot).unit(path).package(0)] if snapshot.uses(path).get("package") else []
+            [resolver_of(snapshot).program.unit(path).package(0)]
+            if snapshot.uses(path).get("package")
+            else []
         )
     return {import_words(spelling)[-1] for spelling in spellings}
 
@@ -89,13 +92,13 @@ def _language(snapshot: Snapshot, path: str) -> Language | None:
     if not file or not has_parser(file.language):
         return None
     declared = declarations()[file.language]
-    return resolver_of(snapshot).unit(path).language if declared.embed else declared
+    return resolver_of(snapshot).program.unit(path).language if declared.embed else declared
 
 
 def _declares_package(snapshot: Snapshot, path: str, fact: ImportFact) -> bool:
     if fact.member != "*" or not snapshot.uses(path).get("package"):
         return False
-    return bool(resolver_of(snapshot).unit(path).spans("package", fact.start, fact.end))
+    return bool(resolver_of(snapshot).program.unit(path).spans("package", fact.start, fact.end))
 
 
 def _files(snapshot: Snapshot, path: str, fact: ImportFact) -> Sequence[str]:
@@ -106,24 +109,26 @@ def _files(snapshot: Snapshot, path: str, fact: ImportFact) -> Sequence[str]:
     if files or not language.imports_names:
         return files
     found = set(_files_by_name(snapshot, path, fact))
-    holder = fact.module.rpartition(".")[0]
-    if not found and holder and language.global_names and fact.member != "*":
-        # A member that is no symbol, such as an enum's entry or a generated accessor, is in its type's file.
+    container = fact.module.rpartition(".")[0]
+    if not found and container and language.global_names and fact.member != "*":
+        # The member may not be indexed, as with a generated accessor, so use the file of its type.
         resolver = resolver_of(snapshot)
-        outer = resolver.names.imported(resolver.unit(path), fact._replace(module=holder, member=""))
+        outer = resolver.imports.imported(
+            resolver.program.unit(path), fact._replace(module=container, member="")
+        )
         symbols = (each for each in outer if isinstance(each, SymbolId))
         found = {each.path for each in symbols if not resolver.namespaces.as_namespace(each)}
     return sorted(found - {path})
 
 
 def _files_by_name(snapshot: Snapshot, path: str, fact: ImportFact) -> Iterable[str]:
-    """Where the imported name is defined; for a whole namespace, the part of it that the file uses."""
+    """The files that define an imported name. For a namespace, only those that the importer uses."""
     resolver = resolver_of(snapshot)
-    unit = resolver.unit(path)
-    for meaning in resolver.names.imported(unit, fact):
+    unit = resolver.program.unit(path)
+    for meaning in resolver.imports.imported(unit, fact):
         namespace = resolver.namespaces.as_namespace(meaning)
         if isinstance(namespace, Namespace):
-            for name in (each for each in unit.bare_names if not resolver.names.imports_named(unit, each)):
+            for name in (each for each in unit.bare_names if not resolver.imports.imports_named(unit, each)):
                 found = resolver.namespaces.in_namespace(namespace, name, unit)
                 symbols = [each for each in found if isinstance(each, SymbolId)]
                 yield from (each.path for each in symbols if not resolver.namespaces.as_namespace(each))
@@ -137,7 +142,7 @@ def _files_by_name(snapshot: Snapshot, path: str, fact: ImportFact) -> Iterable[
 
 def _files_used_without_a_name(snapshot: Snapshot, path: str, fact: ImportFact) -> Iterable[str]:
     """The files of a namespace whose extension methods a file calls; for a `global using`, all of them."""
-    unit = resolver_of(snapshot).unit(path)
+    unit = resolver_of(snapshot).program.unit(path)
     if fact.exported:
         return _declarers(snapshot, fact.module)
     extensions = snapshot.memoised(
@@ -145,7 +150,7 @@ def _files_used_without_a_name(snapshot: Snapshot, path: str, fact: ImportFact) 
     )
     sites = ((other, site) for name, other in extensions for site in unit.sites.named(name) if site.receiver)
     # A call on a receiver of unknown type may be the extension's; one that resolves elsewhere is not.
-    targets = ((other, resolver_of(snapshot).targets(unit, site)) for other, site in sites)
+    targets = ((other, resolver_of(snapshot).uses.targets(unit, site)) for other, site in sites)
     return [other for other, found in targets if not found or other in {each.path for each in found}]
 
 
@@ -165,7 +170,7 @@ def _extension_methods(snapshot: Snapshot, namespace: str) -> set[tuple[str, str
     paths = (path for path in _declarers(snapshot, namespace) if snapshot.uses(path).get("subject"))
     return {
         (definition.name, unit.path)
-        for unit in map(resolver_of(snapshot).unit, paths)
+        for unit in map(resolver_of(snapshot).program.unit, paths)
         for ordinal, definition in enumerate(unit.definitions)
         if unit.subject(unit.placed(ordinal))
     }

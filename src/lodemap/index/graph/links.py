@@ -1,21 +1,21 @@
-"""Uses as links between definitions, by `(path, ordinal)`: the layer under `references` and the packs."""
+"""Links from uses to definitions, in both directions, for `references.py` and the context builder."""
 
 from collections.abc import Callable, Iterable, Iterator
 from typing import NamedTuple
 
-from lodemap.index.graph.guesses import Likelihood, guess
+from lodemap.index.graph.guesses import Proximity, guess
 from lodemap.index.graph.imports import importers
 from lodemap.index.resolve.file.occurrences import Site
-from lodemap.index.resolve.file.types import SymbolId
+from lodemap.index.resolve.file.types import SymbolId, symbol_of
 from lodemap.index.resolve.file.unit import Unit
 from lodemap.index.resolve.inheritance import implicit_implementations, overridden, overrides
-from lodemap.index.resolve.members import symbol_of
+from lodemap.index.resolve.names.imports import DEFAULT_EXPORT
 from lodemap.index.resolve.resolver import resolver_of
 from lodemap.index.storage.snapshot import Snapshot
 from lodemap.parsers.modules import shared_depth
 from lodemap.parsers.uses import FUNCTION_KINDS, ImportFact
 
-# Past this many, guesses that rest only on a near folder are matches of some common word.
+# With more guesses than this from nearby folders alone, the name is a common word and all are dropped.
 _MAX_WEAK_GUESSES = 40
 
 
@@ -40,35 +40,35 @@ def outgoing(
     max_namesakes: int = 0,
     wanted: Callable[[str], bool] | None = None,
 ) -> list[Link]:
-    """What some lines call or use, in source order; with `wanted`, only by the names that it accepts.
+    """The links from some lines of a file, in source order. `wanted` filters the uses by name.
 
-    A guess reads all the namesakes, as does any look-up where names are global; `max_namesakes` leaves out
-    the commonest names.
+    A guess, or a lookup in a language with global names, reads every definition of the name. To bound that
+    work, names with more than `max_namesakes` definitions are skipped there.
     """
     resolver = resolver_of(snapshot)
-    unit = resolver.parsed(path)
+    unit = resolver.program.parsed(path)
     if not unit:
         return []
 
     def is_common(site: Site) -> bool:
-        return 0 < max_namesakes < len(resolver.defined(site.name))
+        return 0 < max_namesakes < len(resolver.program.defined(site.name))
 
     found = []
     for site in unit.sites.between(unit.offset(first_line), unit.offset(last_line + 1), wanted):
         if unit.language.global_names and is_common(site):
             continue
-        targets = resolver.targets(unit, site)
+        targets = resolver.uses.targets(unit, site)
         if targets:
             found += [
-                _link(snapshot, unit, site, each, resolver.is_certain(unit, each, targets))
+                _link(snapshot, unit, site, each, resolver.uses.is_certain(unit, each, targets))
                 for each in _distinct(snapshot, targets)
             ]
         elif targets is None and guesses and site.is_call and not is_common(site):
-            likelihood = guess(snapshot, unit, site)
-            likely = [target for target in likelihood if likelihood[target] == Likelihood.RELATED]
+            proximity = guess(snapshot, unit, site)
+            likely = [target for target in proximity if proximity[target] == Proximity.RELATED]
             found += [
                 _link(snapshot, unit, site, each, False)
-                for each in likely or (likelihood if len(likelihood) < 3 else ())
+                for each in likely or (proximity if len(proximity) < 3 else ())
             ]
     return found if guesses else [link for link in found if link.resolved]
 
@@ -82,9 +82,9 @@ def incoming(
     max_files: int = 0,
     alone: bool = False,
 ) -> list[Link]:
-    """The uses of a definition and, unless `alone`, of its overloads; resolved ones first.
+    """The uses of a definition, resolved ones first. Uses of its overloads count too, unless `alone`.
 
-    `max_files` bounds the work, nearest files first.
+    With `max_files`, only that many files are searched for each name, the nearest first.
     """
     search = _Search(snapshot, SymbolId(path, ordinal), guesses, max_files, alone)
     return sorted(set(search.links()), key=lambda link: (not link.resolved, link))
@@ -94,20 +94,28 @@ def derived(snapshot: Snapshot, path: str, ordinal: int) -> list[Link]:
     """The overrides of a member and the implicit implementations of an interface, at their definitions."""
     target = SymbolId(path, ordinal)
     resolver = resolver_of(snapshot)
-    holder = resolver.types.holder(target)
+    container = resolver.hierarchy.declaring_type(target)
     is_implicit = (
-        resolver.unit(path).language.structural and resolver.definition(holder or target).kind == "interface"
+        resolver.program.unit(path).language.structural
+        and resolver.program.definition(container or target).kind == "interface"
     )
     kind = "implements" if is_implicit else "overrides"
     others = (*overrides(snapshot, *target), *implicit_implementations(snapshot, *target))
     return [
-        Link(each.path, resolver.definition(each).name_line, each.ordinal, target, kind, not is_implicit)
+        Link(
+            each.path,
+            resolver.program.definition(each).name_line,
+            each.ordinal,
+            target,
+            kind,
+            not is_implicit,
+        )
         for each in others
     ]
 
 
 def _distinct(snapshot: Snapshot, targets: list[SymbolId]) -> Iterable[SymbolId]:
-    """One of each set of overloads: the last, which is the one with a body where only one has."""
+    """Keep the last of each set of overloads. Where only one has a body, it comes last."""
     return {
         (path, snapshot.definitions(path)[ordinal].qualified_name): SymbolId(path, ordinal)
         for path, ordinal in targets
@@ -115,27 +123,27 @@ def _distinct(snapshot: Snapshot, targets: list[SymbolId]) -> Iterable[SymbolId]
 
 
 def _link(snapshot: Snapshot, unit: Unit, site: Site, target: SymbolId, resolved: bool) -> Link:
-    holder = unit.holder(site.start)
+    container = unit.definition_at(site.start)
     is_call = site.is_call and not unit.declares(site.start)
     kind = "import" if unit.imports_at(site.start) else "call" if is_call else "use"
     is_function = snapshot.definitions(target.path)[target.ordinal].kind in ("function", "method")
     if (base := unit.base_at(site.start, site.end)) and not (site.is_call and is_function):
         kind, scope = base
-        subtype = symbol_of(resolver_of(snapshot).types.of_scope(unit, scope))
-        holder = subtype.ordinal if subtype and subtype.path == unit.path else holder
-    return Link(unit.path, unit.line(site.start), holder, target, kind, resolved)
+        subtype = symbol_of(resolver_of(snapshot).hierarchy.of_scope(unit, scope))
+        container = subtype.ordinal if subtype and subtype.path == unit.path else container
+    return Link(unit.path, unit.line(site.start), container, target, kind, resolved)
 
 
 class _Search:
-    """Follows a definition through the files that mention it, under each name that it is given."""
+    """A search for the uses of one definition, under its own name and under each alias that is found."""
 
     def __init__(
         self, snapshot: Snapshot, target: SymbolId, guesses: bool, max_files: int, alone: bool
     ) -> None:
         self._snapshot, self._target, self._guesses, self._max_files = snapshot, target, guesses, max_files
         resolver = self._resolver = resolver_of(snapshot)
-        self._unit = resolver.unit(target.path)
-        definition = resolver.definition(target)
+        self._unit = resolver.program.unit(target.path)
+        definition = resolver.program.definition(target)
         self._name = definition.name
         self._same = {
             SymbolId(target.path, ordinal)
@@ -148,10 +156,10 @@ class _Search:
         self._is_constructor = (
             definition.kind == "constructor" or self._name in self._unit.language.constructors
         )
-        holder = resolver.types.holder(target) if self._is_constructor else None
-        self._named = self._same | ({holder} if holder else set())
+        container = resolver.hierarchy.declaring_type(target) if self._is_constructor else None
+        self._named = self._same | ({container} if container else set())
         self._pending = [
-            (name, target.path) for name in sorted({resolver.definition(s).name for s in self._named})
+            (name, target.path) for name in sorted({resolver.program.definition(s).name for s in self._named})
         ]
         language = self._unit.language
         name_end = self._unit.name_start(target.ordinal) + len(self._name.encode())
@@ -167,13 +175,13 @@ class _Search:
     def links(self) -> Iterator[Link]:
         searched: set[tuple[str, str]] = set()
         for name, origin in self._pending:
-            is_anonymous = name == "default" or name in self._unit.language.module_values
+            is_anonymous = name == DEFAULT_EXPORT or name in self._unit.language.module_values
             if (key := (name, origin if is_anonymous else "")) in searched:
                 continue
             searched.add(key)
             paths = importers(self._snapshot, origin) if is_anonymous else self._snapshot.mentioning(name)
             for path in self._nearest({origin, *paths}):
-                unit = self._resolver.parsed(path)
+                unit = self._resolver.program.parsed(path)
                 if unit and unit.family == self._unit.family:
                     yield from self._in_file(unit, name, is_anonymous)
         if len(self._weak) <= _MAX_WEAK_GUESSES:
@@ -188,8 +196,8 @@ class _Search:
     def _in_file(self, unit: Unit, name: str, is_anonymous: bool) -> Iterator[Link]:
         names = dict.fromkeys((name, *self._chaining, *self._aliases(unit, name, is_anonymous)))
         for site in (site for each in names for site in unit.sites.named(each)):
-            depth_cuts = self._resolver.memo.depth_cuts
-            targets = self._resolver.targets(unit, site)
+            depth_cuts = self._resolver.program.memo.depth_cuts
+            targets = self._resolver.uses.targets(unit, site)
             if targets and not self._named.isdisjoint(targets):
                 self._follow_exports(unit, site)
                 self._follow_subclass(unit, site)
@@ -198,18 +206,18 @@ class _Search:
             elif targets and site.is_call and self._may_dispatch(unit, site, targets):
                 yield _link(self._snapshot, unit, site, self._target, False)
             elif not targets and self._guesses:
-                if self._resolver.memo.depth_cuts > depth_cuts:
+                if self._resolver.program.memo.depth_cuts > depth_cuts:
                     yield _link(self._snapshot, unit, site, self._target, False)
                 elif targets is None and site.name == self._name:
                     yield from self._guessed(unit, site)
 
     def _confirmed(self, unit: Unit, site: Site, targets: list[SymbolId]) -> Iterator[Link]:
-        """Of one overload alone, a call that suits several equally is a guess."""
+        """The link for a resolved use. A call that matches other overloads equally well is a guess."""
         if not (self._is_alone and site.is_call and len(self._same) > 1):
-            is_certain = self._resolver.is_certain(unit, self._target, targets)
+            is_certain = self._resolver.uses.is_certain(unit, self._target, targets)
             yield _link(self._snapshot, unit, site, self._target, is_certain)
             return
-        suited = self._resolver.among(unit, site, [self._target, *sorted(self._same - {self._target})])
+        suited = self._resolver.uses.among(unit, site, [self._target, *sorted(self._same - {self._target})])
         if self._target in suited:
             yield _link(self._snapshot, unit, site, self._target, len(suited) == 1)
 
@@ -221,45 +229,60 @@ class _Search:
                 is_anonymous or name == fact.member or (not fact.member and fact.module.endswith(name))
             )
             if is_candidate and self._may_import(unit, fact):
-                alias = self._resolver.names.local_name(unit, fact)
+                alias = self._resolver.imports.local_name(unit, fact)
                 if fact.exported or unit.language.imports_reexport:
                     self._pending.append((alias, unit.path))
                 yield alias
 
     def _may_import(self, unit: Unit, fact: ImportFact) -> bool:
-        """Whether an import brings in the target, or passes through too many files to tell."""
-        memo = self._resolver.memo
+        """Whether an import brings in the target, or may do so beyond the resolver's depth limit."""
+        memo = self._resolver.program.memo
         depth_cuts = memo.depth_cuts
-        is_target = not self._named.isdisjoint(self._resolver.names.imported(unit, fact))
+        is_target = not self._named.isdisjoint(self._resolver.imports.imported(unit, fact))
         return is_target or (self._guesses and memo.depth_cuts > depth_cuts)
 
     def _follow_exports(self, unit: Unit, site: Site) -> None:
         self._pending += [(name, unit.path) for name in unit.exported_as(site.end)]
 
     def _follow_subclass(self, unit: Unit, site: Site) -> None:
-        """A subclass with no constructor of its own is another name for the inherited one."""
+        """Also search for a subclass that inherits the target constructor, since calling it runs that."""
         base = unit.base_at(site.start, site.end) if self._is_constructor else None
-        subclass = base and self._resolver.types.of_scope(unit, base[1])
-        if subclass and subclass not in self._named and self._resolver.constructor(subclass) in self._same:
+        subclass = base and self._resolver.hierarchy.of_scope(unit, base[1])
+        if (
+            subclass
+            and subclass not in self._named
+            and self._resolver.uses.constructor(subclass) in self._same
+        ):
             self._named.add(subclass)
-            self._pending.append((self._resolver.definition(subclass).name, subclass.path))
+            self._pending.append((self._resolver.program.definition(subclass).name, subclass.path))
 
     def _constructs(self, site: Site, targets: list[SymbolId]) -> bool:
-        return self._is_constructor and site.is_call and self._resolver.constructor(targets[0]) in self._same
+        return (
+            self._is_constructor
+            and site.is_call
+            and self._resolver.uses.constructor(targets[0]) in self._same
+        )
 
     def _may_dispatch(self, unit: Unit, site: Site, targets: list[SymbolId]) -> bool:
         """Whether a call of the method that the target overrides can reach the target at run time."""
         if self._dispatching.isdisjoint(targets):
             return False
-        types = self._resolver.types
-        receiver = self._resolver.receiver(unit, site) if site.receiver else types.enclosing(unit, site.start)
-        static, holder = symbol_of(receiver), types.holder(self._target)
-        return bool(static and holder and (unit.language.structural or static in types.lineage(holder)))
+        receiver = (
+            self._resolver.uses.receiver(unit, site)
+            if site.receiver
+            else self._resolver.hierarchy.enclosing(unit, site.start)
+        )
+        static, container = symbol_of(receiver), self._resolver.hierarchy.declaring_type(self._target)
+        return bool(
+            static
+            and container
+            and (unit.language.structural or static in self._resolver.hierarchy.linearization(container))
+        )
 
     def _guessed(self, unit: Unit, site: Site) -> Iterator[Link]:
         likely = guess(self._snapshot, unit, site)
-        likelihood = max((likely[each] for each in likely if each in self._same), default=Likelihood.NONE)
-        if likelihood == Likelihood.RELATED:
+        proximity = max((likely[each] for each in likely if each in self._same), default=Proximity.NONE)
+        if proximity == Proximity.RELATED:
             yield _link(self._snapshot, unit, site, self._target, False)
-        elif likelihood == Likelihood.NEARBY:
+        elif proximity == Proximity.NEARBY:
             self._weak.append(_link(self._snapshot, unit, site, self._target, False))

@@ -5,15 +5,11 @@ from collections.abc import Callable, Iterator
 
 from lodemap.index.storage.snapshot import Snapshot
 from lodemap.parsers.modules import join
+from lodemap.parsers.registry import declarations
 from lodemap.workspace import toml
 from lodemap.workspace.paths import ancestors, printable
 
-_READERS: dict[str, Callable[[str], object]] = {
-    "Cargo.toml": toml.loads,
-    "pyproject.toml": toml.loads,
-    "composer.json": json.loads,
-    "package.json": json.loads,
-}
+_READERS: dict[str, Callable[[str], object]] = {".toml": toml.loads, ".json": json.loads}
 
 
 def manifest_note(snapshot: Snapshot, path: str) -> str:
@@ -22,8 +18,10 @@ def manifest_note(snapshot: Snapshot, path: str) -> str:
 
 
 def _faults(snapshot: Snapshot, path: str) -> Iterator[str]:
+    names = sorted({name for language in declarations().values() for name in language.manifests})
+    readers = {name: read for suffix, read in _READERS.items() for name in names if name.endswith(suffix)}
     for folder in ancestors(path):
-        for name, read in _READERS.items():
+        for name, read in readers.items():
             if snapshot.has(manifest := join(folder, name)):
                 try:
                     read(snapshot.text(manifest))

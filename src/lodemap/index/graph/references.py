@@ -1,4 +1,4 @@
-"""Who uses a symbol, and what it calls, as records with the text of each line."""
+"""Turn links into the `Reference` records of `refs`, `callers` and `callees`, with the text of each line."""
 
 from collections.abc import Iterable
 
@@ -39,20 +39,20 @@ def callers(snapshot: Snapshot, target: Target) -> Results[Reference]:
 
 
 def callees(snapshot: Snapshot, target: Target) -> Results[Reference]:
-    """The calls in a symbol or in some lines, of what the tree defines."""
+    """The calls that a symbol or some lines make to definitions in the tree."""
     links = outgoing(snapshot, target.path, target.start_line, target.end_line, guesses=True)
     return _records(snapshot, (link for link in links if link.kind == "call"), name_targets=True)
 
 
 def _into_symbol(snapshot: Snapshot, target: Target, ordinal: int) -> list[Link]:
-    """A name spans all of its overloads; a line picks out one."""
+    """The uses of a symbol. A target given by name covers all overloads, and one given by line only one."""
     definition = snapshot.definitions(target.path)[ordinal]
     alone = (target.start_line, target.end_line) == (definition.start_line, definition.end_line)
     return incoming(snapshot, target.path, ordinal, guesses=True, alone=alone)
 
 
 def _into_lines(snapshot: Snapshot, target: Target) -> list[Link]:
-    if not resolver_of(snapshot).parsed(target.path):
+    if not resolver_of(snapshot).program.parsed(target.path):
         return []
     definitions = enumerate(snapshot.definitions(target.path))
     ordinals = {
@@ -60,7 +60,7 @@ def _into_lines(snapshot: Snapshot, target: Target) -> list[Link]:
         for n, each in definitions
         if target.start_line <= each.name_line <= target.end_line
     }
-    # The calls of a class are those of its constructor too: one link for each line and kind is enough.
+    # A call of a class also links to its constructor, so keep one link for each line and kind.
     found = (
         link for ordinal in reversed(ordinals.values()) for link in incoming(snapshot, target.path, ordinal)
     )
@@ -73,7 +73,7 @@ def _into_lines(snapshot: Snapshot, target: Target) -> list[Link]:
 
 
 def _records(snapshot: Snapshot, links: Iterable[Link], *, name_targets: bool = False) -> Results[Reference]:
-    """Resolved before guessed, source before tests, and one record for each line and target."""
+    """Make one record for each line and target, with resolved links first and source before tests."""
 
     def order(link: Link) -> tuple[object, ...]:
         file = snapshot.file(link.path)
@@ -82,11 +82,11 @@ def _records(snapshot: Snapshot, links: Iterable[Link], *, name_targets: bool = 
     found: dict[tuple[object, ...], Reference] = {}
     for link in sorted(links, key=order):
         called = snapshot.definitions(link.target.path)[link.target.ordinal].qualified_name
-        holder = snapshot.definitions(link.path)[link.holder].qualified_name if link.holder >= 0 else ""
+        container = snapshot.definitions(link.path)[link.holder].qualified_name if link.holder >= 0 else ""
         record = Reference(
             link.path,
             link.line,
-            called if name_targets else holder,
+            called if name_targets else container,
             "resolved" if link.resolved else "guess",
             _text(snapshot, link.path, link.line),
             link.kind,

@@ -1,8 +1,10 @@
-"""What a change can reach: the users of what changed, then theirs, and the tests among them."""
+"""Impact analysis: find the code that uses what changed, directly or not, and the tests to run."""
 
 import dataclasses
 import os
+from typing import TYPE_CHECKING
 
+from lodemap import lazy
 from lodemap.index.impact.symbol_diff import compare, ordinals_by_name
 from lodemap.index.impact.traversal import Traversal
 from lodemap.index.search.targets import Target
@@ -10,9 +12,16 @@ from lodemap.index.storage.snapshot import Snapshot
 from lodemap.records import Impact
 from lodemap.workspace.config import load_settings
 
+if TYPE_CHECKING:
+    from lodemap.index.impact import revision_overlay
+    from lodemap.workspace import diff
+else:
+    revision_overlay = lazy.module("lodemap.index.impact.revision_overlay")
+    diff = lazy.module("lodemap.workspace.diff")
+
 
 def impact(snapshot: Snapshot, target: Target, depth: int) -> Impact:
-    """Of a symbol with its members, of the symbols in some lines, or of a file."""
+    """The impact of changing a symbol with its members, the symbols in some lines, or a whole file."""
     path, definitions = target.path, snapshot.definitions(target.path)
     named = [] if target.ordinal is None else [target.ordinal]
     inside = [
@@ -34,19 +43,18 @@ def impact(snapshot: Snapshot, target: Target, depth: int) -> Impact:
 
 
 def impact_of_diff(snapshot: Snapshot, revision: str, depth: int) -> Impact:
-    """Of all that differs between a git revision and the disk."""
-    from lodemap.index.impact.revision_overlay import RevisionOverlay
-    from lodemap.workspace.diff import diff_since
-
+    """The impact of all the differences between a git revision and the files on disk."""
     max_bytes = load_settings(snapshot.root).max_file_bytes
-    diff = diff_since(snapshot.root, revision, max_bytes)
+    changes = diff.diff_since(snapshot.root, revision, max_bytes)
     # A file that is on the disk but not in the index was left out on purpose.
     versions = {
         p: data
-        for p, data in diff.versions.items()
+        for p, data in changes.versions.items()
         if snapshot.has(p) or not os.path.lexists(snapshot.root / p)
     }
-    before = RevisionOverlay(snapshot, {path: data for path, data in versions.items() if data is not None})
+    before = revision_overlay.RevisionOverlay(
+        snapshot, {path: data for path, data in versions.items() if data is not None}
+    )
     traversal = Traversal(snapshot)
     for path, data in versions.items():
         if data is None or path not in before.restored:
@@ -59,4 +67,4 @@ def impact_of_diff(snapshot: Snapshot, revision: str, depth: int) -> Impact:
             )
             traversal.start_from_removed(before, path, change.removed)
     reach = traversal.spread(depth)
-    return dataclasses.replace(reach, note="; ".join(filter(None, [*diff.notes, reach.note])))
+    return dataclasses.replace(reach, note="; ".join(filter(None, [*changes.notes, reach.note])))

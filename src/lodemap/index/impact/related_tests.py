@@ -1,4 +1,4 @@
-"""Which files are tests that one can run, and which belong to a source file by convention."""
+"""Recognise runnable tests, and find the tests that relate to some code by naming conventions."""
 
 import re
 
@@ -7,12 +7,12 @@ from lodemap.index.graph.imports import importers
 from lodemap.index.resolve.file.types import SymbolId
 from lodemap.index.resolve.resolver import resolver_of
 from lodemap.index.storage.snapshot import Snapshot
-from lodemap.parsers.registry import has_parser
+from lodemap.parsers.registry import declarations, has_parser
 from lodemap.parsers.uses import FUNCTION_KINDS
 from lodemap.workspace.file_roles import Role
 from lodemap.workspace.paths import name_of, parent_of
 
-_MAX_NAMESAKES = 8
+_MAX_DEFINITIONS = 8
 _TEST_NAMES = (
     "test_{}",
     "{}_test",
@@ -24,19 +24,20 @@ _TEST_NAMES = (
     "{}Tests",
     "{}Spec",
 )
-# Where the runner goes by a file's name, the other files among the tests only support them.
-_RUNNABLE = {"python": r"test.*|.*_tests?\.py", "go": r".*_test\.go"}
 
 
 def is_test(snapshot: Snapshot, path: str) -> bool:
     info = snapshot.file(path)
     if not info or info.role is not Role.TEST or not has_parser(info.language):
         return False
-    return bool(re.fullmatch(_RUNNABLE.get(info.language, ".*"), name_of(path)))
+    return bool(re.fullmatch(declarations()[info.language].test_files, name_of(path)))
 
 
-def namesake_tests(snapshot: Snapshot, path: str) -> list[str]:
-    """Tests named after a file, if they lie beside it or import it, or no other file has its name."""
+def tests_named_after(snapshot: Snapshot, path: str) -> list[str]:
+    """The tests named after a file, such as `test_cart.py` for `cart.py`.
+
+    If several files have that name, a test counts only if it is in the same folder or imports the file.
+    """
     stem, dot, extension = name_of(path).rpartition(".")
     named = [
         test for name in _TEST_NAMES for test in snapshot.files_named(name.format(stem) + dot + extension)
@@ -48,24 +49,26 @@ def namesake_tests(snapshot: Snapshot, path: str) -> list[str]:
 
 
 def is_test_case(snapshot: Snapshot, symbol: SymbolId) -> bool:
-    """Whether only a test runner calls it. Rust keeps such in a module `tests` beside the code."""
+    """Whether a symbol is a test function, which only a test runner calls."""
     definition = snapshot.definitions(symbol.path)[symbol.ordinal]
     if definition.kind not in FUNCTION_KINDS:
         return False
-    if symbol.path.endswith(".rs") and definition.qualified_name.startswith("tests."):
+    info = snapshot.file(symbol.path)
+    module = declarations()[info.language].inline_test_module if info else ""
+    if module and definition.qualified_name.startswith(f"{module}."):
         return True
     return definition.name.lower().startswith("test") and is_test(snapshot, symbol.path)
 
 
 def uses_by_name(snapshot: Snapshot, symbol: SymbolId) -> list[str]:
-    """A test's path for each use that no link shows, because a framework makes it at run time."""
+    """The tests that use a symbol in a way that does not resolve, with one entry for each use."""
     resolver = resolver_of(snapshot)
-    name = resolver.definition(symbol).name
+    name = resolver.program.definition(symbol).name
     tests = [path for path in snapshot.mentioning(name) if is_test(snapshot, path)]
-    if name_of(symbol.path) == "conftest.py":  # pytest hands a fixture to the tests below it by its name.
-        return [path for path in tests if path.startswith(symbol.path.removesuffix("conftest.py"))]
-    if len(words_of(name)) < 2 or len(resolver.defined(name)) > _MAX_NAMESAKES:
+    if (file_name := name_of(symbol.path)) in resolver.program.unit(symbol.path).language.fixture_files:
+        return [path for path in tests if path.startswith(symbol.path.removesuffix(file_name))]
+    if len(words_of(name)) < 2 or len(resolver.program.defined(name)) > _MAX_DEFINITIONS:
         return []
-    units = [resolver.unit(path) for path in tests]
+    units = [resolver.program.unit(path) for path in tests]
     sites = [(unit, site) for unit in units for site in unit.sites.named(name) if site.receiver]
-    return [unit.path for unit, site in sites if not resolver.targets(unit, site)]
+    return [unit.path for unit, site in sites if not resolver.uses.targets(unit, site)]

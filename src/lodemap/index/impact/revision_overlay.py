@@ -1,4 +1,4 @@
-"""The index as it would be if some files held what they held before: there, a deleted symbol has callers."""
+"""The index with some files restored to an earlier revision, to find the users of deleted symbols."""
 
 from collections.abc import Mapping
 
@@ -14,7 +14,10 @@ from lodemap.workspace.paths import name_of, parent_of
 
 
 class RevisionOverlay(Snapshot):
-    """New files stay, and names are looked for only in the files that mention them now."""
+    """Overlays earlier file versions on the current index.
+
+    Files added since then stay visible. A search by name covers only the files that mention the name now.
+    """
 
     def __init__(self, now: Snapshot, versions: Mapping[str, bytes]) -> None:
         super().__init__(now.root, now.db, now.why_absent)

@@ -1,9 +1,10 @@
-"""What an edit did to a file's symbols. They are compared by name and text, so moving one changes nothing."""
+"""Find the symbols that an edit changed. They are compared by name and text, so a move is not a change."""
 
 import contextlib
 from collections import defaultdict
 from typing import NamedTuple
 
+from lodemap.index.resolve.file.unit import Unit
 from lodemap.index.resolve.resolver import resolver_of
 from lodemap.index.storage.snapshot import Snapshot
 from lodemap.parsers.uses import ImportFact
@@ -15,15 +16,15 @@ _TOP_LEVEL = ""
 
 class FileChange(NamedTuple):
     changed: list[int]
-    """The ordinals, now, of the symbols that are new or different."""
+    """The symbols that are new or different, as ordinals in the current file."""
     removed: list[int]
-    """The ordinals, before, of those that are gone."""
+    """The symbols that were removed, as ordinals in the earlier file."""
     concerns_importers: bool
-    """Whether an import went, or the code outside all symbols changed."""
+    """Whether an import was removed, or the code outside all symbols changed."""
 
 
 def compare(before: Snapshot, now: Snapshot, path: str, earlier: bytes, max_bytes: int) -> FileChange | None:
-    """How a file differs from its `earlier` bytes, which `before` shows; None if its text is the same."""
+    """Compare a file with its `earlier` bytes, which `before` indexes. None means that it is unchanged."""
     old_lines, new_lines = before.lines(path), now.lines(path) if now.has(path) else []
     if new_lines and MASK in before.text(path) and MASK in now.text(path):
         # Two different secrets look the same once masked. The clear text is compared here, and never kept.
@@ -41,20 +42,20 @@ def compare(before: Snapshot, now: Snapshot, path: str, earlier: bytes, max_byte
 
 
 def ordinals_by_name(snapshot: Snapshot, path: str) -> dict[str, int]:
-    """Overloads share a qualified name, and count as one symbol."""
+    """The ordinal of each qualified name in a file. Overloads share a name, and count as one symbol."""
     definitions = snapshot.definitions(path) if snapshot.has(path) else []
     numbered = ((definition.qualified_name, ordinal) for ordinal, definition in enumerate(definitions))
     return snapshot.memoised((ordinals_by_name, path), lambda: dict(numbered))
 
 
 def _unmasked(lines: list[str], data: bytes) -> list[str]:
-    """As many lines as are indexed, even if the file has changed again since."""
+    """The lines with their secrets in clear, cut or padded to the indexed length in case the file changed."""
     clear = decode(data).split("\n")
     return clear[: len(lines)] + lines[len(clear) :]
 
 
 def _own_lines(snapshot: Snapshot, path: str, lines: list[str]) -> dict[str, list[str]]:
-    """Each symbol's lines, without those of its members; under `_TOP_LEVEL`, all others but imports."""
+    """The lines of each symbol, without its members'. `_TOP_LEVEL` gets the rest, except for imports."""
     if not snapshot.has(path):
         return {}
     definitions = snapshot.definitions(path)
@@ -65,17 +66,18 @@ def _own_lines(snapshot: Snapshot, path: str, lines: list[str]) -> dict[str, lis
         owners[first:last] = [definition.qualified_name] * (last - first)
         # Several symbols may share their first line.
         own[definition.qualified_name].append(lines[definition.name_line - 1])
-    import_lines = _import_lines(snapshot, path)
+    unit = resolver_of(snapshot).program.parsed(path)
+    import_lines = _import_lines(unit) if unit else set()
+    group_lines = unit.language.import_group_lines if unit else ()
     for number, (line, owner) in enumerate(zip(lines, owners, strict=False), 1):
-        is_import = number in import_lines or line.strip() in ("import (", ")")
+        is_import = number in import_lines or line.strip() in group_lines
         if line.strip() and (owner != _TOP_LEVEL or not is_import):
             own[owner].append(line)
     return own
 
 
-def _import_lines(snapshot: Snapshot, path: str) -> set[int]:
-    unit = resolver_of(snapshot).parsed(path)
-    spans = {(fact.line, unit.line(fact.end)) for fact in unit.imports} if unit else set()
+def _import_lines(unit: Unit) -> set[int]:
+    spans = {(fact.line, unit.line(fact.end)) for fact in unit.imports}
     return {line for first, last in spans for line in range(first, last + 1)}
 
 

@@ -1,11 +1,11 @@
-"""Follow a change outwards through uses and imports, one step at a time."""
+"""Follow a change through uses and imports, breadth first."""
 
 from collections import Counter
 from collections.abc import Iterable
 
 from lodemap.index.graph.imports import importers
 from lodemap.index.graph.links import Link, derived, incoming
-from lodemap.index.impact.related_tests import is_test, is_test_case, namesake_tests, uses_by_name
+from lodemap.index.impact.related_tests import is_test, is_test_case, tests_named_after, uses_by_name
 from lodemap.index.impact.symbol_diff import ordinals_by_name
 from lodemap.index.resolve.file.types import SymbolId
 from lodemap.index.resolve.inheritance import overridden
@@ -15,21 +15,21 @@ from lodemap.records import Impact
 from lodemap.workspace.file_roles import Role
 
 MAX_FILES_READ = 400
-"""For each step. Two steps from a central file, the whole repository could be due."""
+"""The limit for each step. Without it, two steps from a central file could read the whole repository."""
 MAX_FOLLOWED_IN_FULL = 20
 
-# A test that only seems to use a symbol, or only imports its file, stands behind those that do use it.
+# These are added to the distance of a test that has only a guessed use or an import, so it ranks lower.
 _GUESSED, _IMPORTING = 0.3, 0.6
 
 
 class Traversal:
-    """What was removed is followed in the snapshot that still has it; all that is reached exists now."""
+    """The state of one search. Removed symbols are followed in the earlier snapshot."""
 
     def __init__(self, snapshot: Snapshot) -> None:
         self._snapshot = snapshot
         self._distance = 0
         self._symbols: dict[SymbolId, int] = {}
-        """What is to be listed, with its distance from the change."""
+        """The symbols to report, each with its distance from the change."""
         self._files: dict[str, None] = {}
         self._test_links: Counter[tuple[float, str]] = Counter()
         """How many links each test has at each distance."""
@@ -43,7 +43,7 @@ class Traversal:
         self, path: str, listed: Iterable[int], others: Iterable[int] = (), *, concerns_importers: bool
     ) -> None:
         self._reach_file(path)
-        self._test_links.update((_GUESSED, test) for test in namesake_tests(self._snapshot, path))
+        self._test_links.update((_GUESSED, test) for test in tests_named_after(self._snapshot, path))
         for ordinal in listed:
             self._reach_symbol(SymbolId(path, ordinal))
         for ordinal in others:
@@ -76,10 +76,10 @@ class Traversal:
         )
 
     def _follow_symbols(self) -> None:
-        """Source comes before tests and, among those, the files with the most uses first."""
+        """Visit the users of the queued symbols: source before tests, then the files with most uses first."""
         found = [
             (snapshot, link)
-            for snapshot, symbol in self._affordable()
+            for snapshot, symbol in self._within_limit()
             for link in self._uses(snapshot, symbol)
         ]
         counts = Counter(link.path for _, link in found)
@@ -87,11 +87,11 @@ class Traversal:
         for snapshot, link in found:
             if self._snapshot.has(link.path):
                 self._reach_file(link.path)
-                if holder := self._holder(snapshot, link):
-                    self._reach_symbol(holder)
+                if container := self._affected(snapshot, link):
+                    self._reach_symbol(container)
 
-    def _affordable(self) -> list[tuple[Snapshot, SymbolId]]:
-        """As many of the waiting symbols as the limit allows, after those that a small change names."""
+    def _within_limit(self) -> list[tuple[Snapshot, SymbolId]]:
+        """Take as many queued symbols as `MAX_FILES_READ` allows. A small change's own are always taken."""
         waiting, self._next_symbols = self._next_symbols, []
         read: set[str] = set()
         chosen = [
@@ -102,7 +102,7 @@ class Traversal:
         if self._distance > 1 or len(chosen) > MAX_FOLLOWED_IN_FULL:
             chosen = []
         waiting = [each for each in waiting if each not in chosen]
-        for snapshot, symbol in sorted(waiting, key=lambda each: _turn(*each)):
+        for snapshot, symbol in sorted(waiting, key=lambda each: _priority(*each)):
             fresh = _files_to_read(snapshot, symbol) - read
             if len(read) + len(fresh) <= MAX_FILES_READ:
                 read |= fresh
@@ -112,7 +112,7 @@ class Traversal:
         return chosen
 
     def _uses(self, snapshot: Snapshot, symbol: SymbolId) -> list[Link]:
-        """Resolved uses, overrides, and calls that may be dispatched here. A guess only suggests a test."""
+        """The resolved uses, overrides and virtual calls of a symbol. A guess can only suggest a test."""
         links = incoming(snapshot, *symbol, guesses=True)
         guessed = [link.path for link in links if not link.resolved]
         self._suggest_tests([*guessed, *uses_by_name(snapshot, symbol)], _GUESSED)
@@ -121,8 +121,8 @@ class Traversal:
         certain = [link for link in links if link.resolved or (link.path, link.line) in virtual]
         return certain + derived(snapshot, *symbol)
 
-    def _holder(self, snapshot: Snapshot, link: Link) -> SymbolId | None:
-        """The symbol that a use affects. A class is not affected by naming its own member."""
+    def _affected(self, snapshot: Snapshot, link: Link) -> SymbolId | None:
+        """The symbol that contains a use, and so is affected. A class that names its own member is not."""
         if link.holder < 0 or link.kind == "import":
             return None
         used = snapshot.definitions(link.target.path)[link.target.ordinal]
@@ -142,13 +142,13 @@ class Traversal:
             self._reach_file(path, _IMPORTING)
             self._next_files.append((self._snapshot, path))
 
-    def _reach_file(self, path: str, doubt: float = 0) -> None:
+    def _reach_file(self, path: str, penalty: float = 0) -> None:
         self._files[path] = None
-        self._suggest_tests([path], doubt)
+        self._suggest_tests([path], penalty)
 
-    def _suggest_tests(self, paths: Iterable[str], doubt: float) -> None:
+    def _suggest_tests(self, paths: Iterable[str], penalty: float) -> None:
         self._test_links.update(
-            (self._distance + doubt, path) for path in paths if is_test(self._snapshot, path)
+            (self._distance + penalty, path) for path in paths if is_test(self._snapshot, path)
         )
 
     def _reach_symbol(self, symbol: SymbolId, *, is_listed: bool = True) -> None:
@@ -159,7 +159,9 @@ class Traversal:
             self._symbols[symbol] = self._distance
         if is_test_case(self._snapshot, symbol):
             self._test_links[self._distance, symbol.path] += 1
-        elif self._role(symbol.path) is not Role.DOC and resolver_of(self._snapshot).parsed(symbol.path):
+        elif self._role(symbol.path) is not Role.DOC and resolver_of(self._snapshot).program.parsed(
+            symbol.path
+        ):
             self._next_symbols.append((self._snapshot, symbol))
 
     def _role(self, path: str) -> Role:
@@ -167,18 +169,20 @@ class Traversal:
         return info.role if info else Role.SOURCE
 
 
-def _turn(snapshot: Snapshot, symbol: SymbolId) -> tuple[bool, int]:
-    """Members wait behind what is at the top level, and common names behind rare ones."""
+def _priority(snapshot: Snapshot, symbol: SymbolId) -> tuple[bool, int]:
+    """A sort key that puts top-level symbols before members, and rare names before common ones."""
     return "." in snapshot.definitions(symbol.path)[symbol.ordinal].qualified_name, len(
         _files_to_read(snapshot, symbol)
     )
 
 
 def _files_to_read(snapshot: Snapshot, symbol: SymbolId) -> frozenset[str]:
-    """Where a search for a symbol's uses has to look; a constructor is called by its type's name."""
+    """The files that may use a symbol. For a constructor, that includes those that name its type."""
     resolver = resolver_of(snapshot)
-    name = resolver.definition(symbol).name
-    is_constructor = name in resolver.unit(symbol.path).language.constructors
-    if is_constructor and (holder := resolver.types.holder(symbol)):
-        return resolver.mentioning(name) | resolver.mentioning(resolver.definition(holder).name)
-    return resolver.mentioning(name)
+    name = resolver.program.definition(symbol).name
+    is_constructor = name in resolver.program.unit(symbol.path).language.constructors
+    if is_constructor and (container := resolver.hierarchy.declaring_type(symbol)):
+        return resolver.program.mentioning(name) | resolver.program.mentioning(
+            resolver.program.definition(container).name
+        )
+    return resolver.program.mentioning(name)

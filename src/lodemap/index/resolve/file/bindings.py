@@ -1,4 +1,4 @@
-"""The names that a file binds, by scope. A binding is known by its row in the stored table."""
+"""The names that a file binds, by scope. A binding is identified by its row in the stored table."""
 
 from bisect import bisect_right
 from collections import defaultdict
@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from functools import cached_property
 
 from lodemap.index.resolve.file.definitions import Layout
-from lodemap.index.resolve.file.scopes import Nature, Scope
+from lodemap.index.resolve.file.scopes import Scope, ScopeKind
 from lodemap.index.resolve.file.types import SymbolId, Variable
 from lodemap.parsers.uses import Binding, Role
 
@@ -53,7 +53,7 @@ class Bindings(Layout):
         return self._parameters.get(scope, [])
 
     def value_parameters(self, ordinal: int) -> list[int]:
-        """The parameters that a call's arguments go to: not the type parameters, nor the receiver."""
+        """The rows of a function's ordinary parameters, without type parameters or the receiver."""
         name_start = self.name_start(ordinal)
         bracket = self.source.find(b"(", name_start, self.own_scopes[ordinal].end)
         result = self.binding(row) if (row := self.binding_of(ordinal)) is not None else None
@@ -68,7 +68,7 @@ class Bindings(Layout):
         ]
 
     def completed(self, rows: list[int], offset: int, limit: int) -> list[int]:
-        """Of rows in source order, the last few whose declaration has ended at an offset, latest first."""
+        """The last `limit` of `rows` whose declarations end before an offset, latest first."""
         starts, ends, _, type_starts, type_ends, _, value_starts, value_ends = self._bindings
         last = bisect_right(rows, offset, key=starts.__getitem__)
         return [
@@ -105,7 +105,9 @@ class Bindings(Layout):
             return scope.binder()
         own = self.own_scopes[ordinal]
         binder = (own.parent or own).binder()
-        is_member = self.definitions[ordinal].kind in ("method", "field") and binder.nature is not Nature.TYPE
+        is_member = (
+            self.definitions[ordinal].kind in ("method", "field") and binder.kind is not ScopeKind.TYPE
+        )
         return None if own.owner or is_member else binder
 
     @cached_property
@@ -133,5 +135,5 @@ class Bindings(Layout):
         for start, row in sorted(self._declared.items()):
             if roles[row] == Role.PARAMETER:
                 scope = self.scopes.at(start).binder()
-                found[self.function_of(scope) if scope.nature is Nature.FUNCTION else scope].append(row)
+                found[self.function_of(scope) if scope.kind is ScopeKind.FUNCTION else scope].append(row)
         return dict(found)

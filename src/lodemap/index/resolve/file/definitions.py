@@ -1,4 +1,4 @@
-"""Where a file's definitions lie, how they nest, and what they name as bases."""
+"""The positions of a file's definitions, how they nest, and the bases that they declare."""
 
 import re
 from bisect import bisect_left, bisect_right
@@ -6,7 +6,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 from functools import cached_property
 
-from lodemap.index.resolve.file.scopes import NATURES, Nature, Scope, ScopeTree
+from lodemap.index.resolve.file.scopes import SCOPE_KINDS, Scope, ScopeKind, ScopeTree
 from lodemap.index.resolve.file.tables import Span, StoredFile
 from lodemap.index.resolve.file.types import SymbolId
 from lodemap.parsers.uses import Extent
@@ -22,25 +22,31 @@ class Layout(StoredFile):
         """The scope of each definition."""
         rows = zip(self.definitions, *self._extents, strict=False)
         return [
-            Scope(start, end, NATURES.get(each.kind, Nature.VALUE), ordinal, (first, last) if last else None)
+            Scope(
+                start,
+                end,
+                SCOPE_KINDS.get(each.kind, ScopeKind.VALUE),
+                ordinal,
+                (first, last) if last else None,
+            )
             for ordinal, (each, start, end, _, first, last) in enumerate(rows)
         ]
 
     @cached_property
     def extensions(self) -> list[Scope]:
         rows = zip(*self.columns("extension", len(Extent._fields)), strict=True)
-        return [Scope(start, end, Nature.TYPE, -1, (first, last)) for start, end, _, first, last in rows]
+        return [Scope(start, end, ScopeKind.TYPE, -1, (first, last)) for start, end, _, first, last in rows]
 
     @cached_property
     def scopes(self) -> ScopeTree:
-        closures = [Scope(start, end, Nature.FUNCTION) for start, end in self.spans("scope.function")]
-        blocks = [Scope(start, end, Nature.BLOCK) for start, end in self.spans("scope")]
+        closures = [Scope(start, end, ScopeKind.FUNCTION) for start, end in self.spans("scope.function")]
+        blocks = [Scope(start, end, ScopeKind.BLOCK) for start, end in self.spans("scope")]
         return ScopeTree(len(self.source), [*self.own_scopes, *self.extensions, *closures, *blocks])
 
     def name_start(self, ordinal: int) -> int:
         return self._extents[2][ordinal]
 
-    def holder(self, offset: int) -> int:
+    def definition_at(self, offset: int) -> int:
         """The innermost definition around an offset, decorators included, or -1."""
         following = bisect_right(self._extents[0], offset)
         if following < len(self.definitions):
@@ -59,7 +65,7 @@ class Layout(StoredFile):
 
     @cached_property
     def children(self) -> dict[tuple[int, str], list[int]]:
-        """The definitions that are not attached to a type from outside, by parent and name."""
+        """The definitions by parent and name, without methods that are declared outside their type's body."""
         found = defaultdict(list)
         attached = self._extents[-1]
         for ordinal, definition in enumerate(self.definitions):
@@ -74,7 +80,7 @@ class Layout(StoredFile):
         return {each.parent: [SymbolId(self.path, n)] for n, each in found if each.kind == "companion"}
 
     def placed(self, ordinal: int) -> Scope:
-        """The scope of a definition, linked to those around it."""
+        """The scope of a definition, with its `parent` set. Building the scope tree is what sets it."""
         return self.own_scopes[ordinal] if ordinal >= 0 and self.scopes else self.scopes.file
 
     def scope_named(self, qualified_name: str) -> Scope | None:
@@ -83,7 +89,7 @@ class Layout(StoredFile):
         ordinals = self.ordinals.get(qualified_name.rpartition(".")[2], ())
         named = (each for each in ordinals if self.definitions[each].qualified_name == qualified_name)
         return next(
-            (self.placed(each) for each in named if self.own_scopes[each].nature is Nature.NAMESPACE), None
+            (self.placed(each) for each in named if self.own_scopes[each].kind is ScopeKind.NAMESPACE), None
         )
 
     def extensions_naming(self, name: str) -> list[Scope]:
@@ -100,20 +106,20 @@ class Layout(StoredFile):
     def base_spans(self, scope: Scope) -> list[Span]:
         """Where a type or an extension block names its bases."""
         first, last = (bisect_left(self._bases, (offset,)) for offset in (scope.start, scope.end))
-        return [(start, end) for start, end, _, holder in self._bases[first:last] if holder is scope]
+        return [(start, end) for start, end, _, container in self._bases[first:last] if container is scope]
 
     def base_at(self, offset: int, name_end: int = 0) -> tuple[str, Scope] | None:
-        """If an offset is in the name of a base: `extends` or `implements`, and whose base it is.
+        """For an offset in the name of a base: `extends` or `implements`, and the scope of the subtype.
 
         With `name_end`, only the last part of a dotted name counts.
         """
         index = bisect_left(self._bases, (offset + 1,)) - 1
         if index < 0:
             return None
-        start, end, relation, holder = self._bases[index]
+        start, end, relation, container = self._bases[index]
         is_name = offset < end and not re.search(rb"[<(\[]", self.source[start:offset])
         is_qualifier = name_end and self.source.startswith((b".", b"::", b"\\"), name_end, end)
-        return (relation, holder) if is_name and not is_qualifier else None
+        return (relation, container) if is_name and not is_qualifier else None
 
     @cached_property
     def _bases(self) -> list[tuple[int, int, str, Scope]]:
@@ -125,7 +131,7 @@ class Layout(StoredFile):
     def _derived(self, offset: int) -> Scope:
         around = self.scopes.at(offset).outwards()
         return next(
-            (each for each in around if each.nature in (Nature.TYPE, Nature.NAMESPACE)), self.scopes.file
+            (each for each in around if each.kind in (ScopeKind.TYPE, ScopeKind.NAMESPACE)), self.scopes.file
         )
 
     def results(self, ordinal: int) -> list[Span]:
@@ -138,14 +144,18 @@ class Layout(StoredFile):
         return next(scope for scope in self.scopes.at(span[0]).outwards() if scope.start < span[0])
 
     def subject(self, scope: Scope) -> Span | None:
-        """Where an extension function names the type that it extends."""
+        """Where an extension function names its receiver type."""
         starts, ends = self.columns("subject")
         index = bisect_left(starts, scope.start)
         is_own = index < len(starts) and self.scopes.at(starts[index]) is scope
         return (starts[index], ends[index]) if is_own else None
 
     def implicit_subject(self, scope: Scope) -> Span | None:
-        """A subject before the function's name is its `this`; one after it is a named parameter."""
+        """The receiver type of an extension function, if its body calls the receiver `this`.
+
+        That is so when the type comes before the function's name, as in Kotlin. In C# it comes after, as a
+        named parameter.
+        """
         span = self.subject(scope) if self.language.extension_methods and scope.ordinal >= 0 else None
         return span if span and span[0] < self._extents[2][scope.ordinal] else None
 
@@ -155,8 +165,8 @@ class Layout(StoredFile):
         return self.text(starts[index], ends[index]) if starts else ""
 
     def function_of(self, scope: Scope) -> Scope:
-        """The function around `scope`. An anonymous one that is all of a definition counts as that."""
-        function = next((each for each in scope.outwards() if each.nature is Nature.FUNCTION), scope)
+        """The function around `scope`. For `f = () => ...`, that is the definition `f`."""
+        function = next((each for each in scope.outwards() if each.kind is ScopeKind.FUNCTION), scope)
         named = function.parent
         is_value = named and named.ordinal >= 0 > function.ordinal and named.end == function.end
-        return named if named and is_value and named.nature is Nature.FUNCTION else function
+        return named if named and is_value and named.kind is ScopeKind.FUNCTION else function

@@ -1,6 +1,7 @@
-"""Reading the text of expressions and types, in the notations that languages share.
+"""Parse the text of expressions and types, in the syntax that most languages share.
 
-Only what leads to a type is understood. Anything else reads as `None`, and the link stays a guess.
+Only the forms that help to infer a type are understood. Any other text parses as `None`, and a link that
+depends on it stays a guess.
 """
 
 import re
@@ -52,7 +53,7 @@ class Op(Enum):
 
 
 class Step(NamedTuple):
-    """One link of a chain. `text` is a name, the arguments of a call, or a type."""
+    """One operation in a chain such as `a.b(c)`. `text` is a name, a call's arguments, or a type."""
 
     op: Op
     text: str = ""

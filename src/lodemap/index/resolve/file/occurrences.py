@@ -1,4 +1,4 @@
-"""The places in a file where names are used, each with its receiver."""
+"""The places in a file where names are used. The receiver of a use `a.b` is the expression `a`."""
 
 import re
 from abc import ABC, abstractmethod
@@ -66,14 +66,14 @@ class Sites(ABC):
 
 
 class CapturedSites(Sites):
-    """The queries have captured every name, receiver and call."""
+    """The uses in a language whose queries capture every name, receiver and call."""
 
     def receiver(self, name_start: int) -> Span | None:
         ends, starts = self._file.columns("receiver")
         index = bisect_right(ends, name_start) - 1
         if index < 0 or not _JOINT.fullmatch(self._source, ends[index], name_start):
             return None
-        # Where the grammar gives a chain in pieces, as among a macro's tokens, each has a receiver itself.
+        # Inside a macro the grammar may give `a.b.c` in pieces, so walk back to the start of the chain.
         start = starts[index]
         for _ in range(MAX_STEPS):
             earlier = bisect_right(ends, start) - 1
@@ -92,7 +92,10 @@ class CapturedSites(Sites):
 
 
 class LexicalSites(Sites):
-    """Every word outside strings and comments is a name. Only receivers that end in a bracket are stored."""
+    """The uses in a language where every word outside strings and comments counts as a name.
+
+    The parser stores only the receivers that end in a bracket. The others are read back from the text.
+    """
 
     def receiver(self, name_start: int) -> Span | None:
         ends, starts = self._file.columns("receiver")
@@ -111,7 +114,7 @@ class LexicalSites(Sites):
         return last, last
 
     def _before_joint(self, offset: int) -> int:
-        """Where a receiver ends: before a dot or, if it is stored, before another sign such as `::`."""
+        """Where the receiver of the name at an offset ends, before a `.` or `::`; 0 if it has none."""
         if end := self._before_dot(offset):
             return end
         ends = self._file.columns("receiver")[0]

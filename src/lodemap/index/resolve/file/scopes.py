@@ -1,4 +1,4 @@
-"""The nesting of one file: its definitions, blocks and anonymous functions."""
+"""The tree of a file's scopes: its definitions, blocks and anonymous functions."""
 
 from bisect import bisect_right
 from collections.abc import Iterator
@@ -8,7 +8,7 @@ from enum import Enum, auto
 from lodemap.parsers.uses import FUNCTION_KINDS, NAMESPACE_KINDS, TYPE_KINDS
 
 
-class Nature(Enum):
+class ScopeKind(Enum):
     FILE = auto()
     NAMESPACE = auto()
     TYPE = auto()
@@ -18,10 +18,10 @@ class Nature(Enum):
     """A definition that binds no names of its own, such as a variable."""
 
 
-NATURES = (
-    dict.fromkeys(FUNCTION_KINDS, Nature.FUNCTION)
-    | dict.fromkeys(TYPE_KINDS | {"type"}, Nature.TYPE)
-    | dict.fromkeys(NAMESPACE_KINDS, Nature.NAMESPACE)
+SCOPE_KINDS = (
+    dict.fromkeys(FUNCTION_KINDS, ScopeKind.FUNCTION)
+    | dict.fromkeys(TYPE_KINDS | {"type"}, ScopeKind.TYPE)
+    | dict.fromkeys(NAMESPACE_KINDS, ScopeKind.NAMESPACE)
 )
 
 
@@ -29,11 +29,11 @@ NATURES = (
 class Scope:
     start: int
     end: int
-    nature: Nature
+    kind: ScopeKind
     ordinal: int = -1
-    """The definition that it is, if any."""
+    """The index of the definition that opens this scope, or -1."""
     owner: tuple[int, int] | None = None
-    """Where the type is named that this definition or extension block is attached to."""
+    """For a method or an extension block outside its type's body: the range of that type's name."""
     parent: Scope | None = None
 
     def outwards(self) -> Iterator[Scope]:
@@ -43,9 +43,9 @@ class Scope:
             scope = scope.parent
 
     def binder(self) -> Scope:
-        """The scope that holds the names that are bound here."""
+        """The nearest scope, from this one outwards, that can bind names."""
         scope = self
-        while scope.nature is Nature.VALUE and scope.parent:
+        while scope.kind is ScopeKind.VALUE and scope.parent:
             scope = scope.parent
         return scope
 
@@ -53,7 +53,7 @@ class Scope:
 class ScopeTree:
     def __init__(self, size: int, scopes: list[Scope]) -> None:
         """Of two scopes with one range, the earlier in `scopes` is the outer."""
-        self.file = Scope(-1, size + 1, Nature.FILE)
+        self.file = Scope(-1, size + 1, ScopeKind.FILE)
         self._scopes = [self.file, *sorted(scopes, key=lambda scope: (scope.start, -scope.end))]
         self._starts = [scope.start for scope in self._scopes]
         current = self.file

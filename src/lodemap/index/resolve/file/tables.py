@@ -1,4 +1,4 @@
-"""One file's text, with its tables of offsets unpacked as they are needed."""
+"""The text of one file, and the tables of byte offsets that its parser stored."""
 
 from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
@@ -27,7 +27,7 @@ class StoredFile:
         self.family = self.language.family or self.language.name
 
     def text(self, start: int, end: int) -> str:
-        """The text of a name, type or expression; empty if it is too long to be worth reading."""
+        """The text of a name, type or expression. It is empty if the range is longer than the limit."""
         return self.source[start:end].decode(errors="replace") if end - start < _MAX_EXPRESSION else ""
 
     def line(self, offset: int) -> int:
@@ -37,6 +37,7 @@ class StoredFile:
         return self._line_starts[min(line, len(self._line_starts)) - 1]
 
     def columns(self, table: str, width: int = 2) -> list[Sequence[int]]:
+        """The columns of a stored table with `width` numbers in each row, unpacked on first use."""
         if table not in self._tables:
             self._tables[table] = unpack(self._snapshot.uses(self.path).get(table, b""), width)
         return self._tables[table]

@@ -1,4 +1,4 @@
-"""What a name can stand for, and what an expression can hold."""
+"""The results of resolution: what a name can refer to, and what type an expression can have."""
 
 from dataclasses import dataclass, field
 from typing import NamedTuple
@@ -7,7 +7,7 @@ from lodemap.parsers.modules import Module
 
 
 class SymbolId(NamedTuple):
-    """A definition. As a value, a type also stands for its instances: both have the same members."""
+    """A definition, by its file and its index there. A type also stands for its instances."""
 
     path: str
     ordinal: int
@@ -23,15 +23,15 @@ class Variable:
 
 @dataclass(frozen=True, slots=True)
 class Namespace:
-    """A dotted prefix of full names. A relative name gives several readings, the innermost first."""
+    """A prefix of qualified names. `readings` lists what a relative prefix may mean, innermost first."""
 
     family: str
     readings: tuple[str, ...]
 
 
 @dataclass(frozen=True, slots=True)
-class Outside:
-    """Known not to be in the tree. A container keeps the types of what it holds."""
+class External:
+    """A value or type from outside the tree. For a container, `parts` has the types of its elements."""
 
     parts: tuple[Value | None, ...] = ()
     is_tuple: bool = False
@@ -56,8 +56,8 @@ class Signature:
 
 
 @dataclass(frozen=True, slots=True)
-class Above:
-    """What `super` means inside a type."""
+class Super:
+    """The value of `super` inside a type. Member lookup starts at the type's first base."""
 
     symbol: SymbolId
 
@@ -69,9 +69,16 @@ class Either:
     choices: tuple[Value, ...]
 
 
-type Value = SymbolId | Module | Namespace | Outside | Applied | Signature | Above | Either
-type Meaning = SymbolId | Variable | Module | Namespace | Outside
+type Value = SymbolId | Module | Namespace | External | Applied | Signature | Super | Either
+type Meaning = SymbolId | Variable | Module | Namespace | External
 type Meanings = tuple[Meaning, ...]
-"""All that a name is bound to in the scope that wins, best first. Empty when nothing is known."""
+"""The bindings of a name in the innermost scope that has any, best first. Empty if the name is unknown."""
 
-OUTSIDE = Outside()
+EXTERNAL = External()
+
+
+def symbol_of(value: Value | None) -> SymbolId | None:
+    """The definition behind a value, without any type arguments."""
+    if isinstance(value, Applied):
+        return value.symbol
+    return value if isinstance(value, SymbolId) else None

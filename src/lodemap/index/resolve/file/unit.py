@@ -1,4 +1,4 @@
-"""All that the resolver knows of one file. Each table is built when it is first needed."""
+"""The tables of one file, as the resolver reads them. Each table is built when it is first needed."""
 
 from bisect import bisect_left, bisect_right
 from functools import cached_property
@@ -15,7 +15,7 @@ class Unit(Bindings):
 
     @cached_property
     def bare_names(self) -> list[str]:
-        """The names that are used with no receiver, outside imports."""
+        """The unqualified names that the file uses outside its imports."""
         sites = self.sites.between(0, len(self.source))
         bare = (site for site in sites if not site.receiver and not self.declares(site.start))
         return sorted({site.name for site in bare if not self.imports_at(site.start)})

@@ -1,26 +1,25 @@
-"""Which of several definitions of one name a use means: by how it is used, then by its arguments."""
+"""Overload resolution: choose among functions of one name by the number and types of the arguments."""
 
 import re
 from collections.abc import Sequence
 from enum import IntEnum
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from lodemap.index.resolve.file.notation import split
-from lodemap.index.resolve.file.types import Meanings, Outside, Signature, SymbolId, Value
+from lodemap.index.resolve.file.types import External, Signature, SymbolId, Value, symbol_of
 from lodemap.index.resolve.file.unit import Unit
-from lodemap.index.resolve.members import symbol_of
+from lodemap.index.resolve.program import Program
 from lodemap.index.resolve.recursion import recursive
-from lodemap.parsers.uses import FUNCTION_KINDS, NAMESPACE_KINDS, TYPE_KINDS
+from lodemap.index.resolve.types.annotations import Annotations
+from lodemap.index.resolve.types.hierarchy import Hierarchy
+from lodemap.index.resolve.upcalls import ExpressionTypes, Later
+from lodemap.parsers.uses import FUNCTION_KINDS, TYPE_KINDS
 
-if TYPE_CHECKING:
-    from lodemap.index.resolve.resolver import Resolver
-
-_UNCALLABLE = NAMESPACE_KINDS | {"field", "constant"}
 _TOP_TYPES = ("object", "any")
 _NUMBERS = ("byte", "short", "char", "int", "long", "float", "double", "decimal")
 _SYNONYMS = {"integer": "int", "character": "char", "bool": "boolean", "charsequence": "string"}
 _BASIC_TYPES = frozenset({*_NUMBERS, "boolean", "string"})
-_EVIDENT_TYPES = re.compile(
+_LITERAL_TYPES = re.compile(
     r"(?P<function>(?:\w+|\([^()]*\))\s*[-=]>\s.*|[\w.]+::\w+)"
     r'|(?P<string>(?:[^"?(]*\+\s*)?[$@]*".*(?:"|\+[^"?]*))'
     r"|(?P<char>'.{1,6}')"
@@ -36,7 +35,7 @@ _DEFAULT = re.compile(rb"\s*=")
 
 
 class Fit(IntEnum):
-    """How well a value suits a type."""
+    """How well an argument matches the type of a parameter, from worst to best."""
 
     NONE = 0
     ANYTHING = 1
@@ -50,54 +49,55 @@ class Parameters(NamedTuple):
     required: int
     is_variadic: bool
     erased: tuple[str, ...]
-    """The types as written, less qualifiers and arguments: the same in an override."""
+    """The types without qualifiers or type arguments. An override has the same erased types."""
 
     def take(self, count: int) -> bool:
         return self.required <= count and (self.is_variadic or count <= len(self.types))
 
 
 class Overloads:
-    def __init__(self, resolver: Resolver) -> None:
-        self.memo = resolver.memo
-        self._resolver = resolver
-
-    def for_use(self, unit: Unit, meanings: Meanings, is_call: bool) -> Meanings:
-        """Where a function may have the name of a field or a module, a call means the function."""
-        if not unit.language.functions_apart:
-            return meanings
-        definition = self._resolver.definition
-        kinds = [definition(each).kind if isinstance(each, SymbolId) else "" for each in meanings]
-        pairs = list(zip(meanings, kinds, strict=True))
-        if not is_call:
-            return tuple(each for each, kind in pairs if kind not in FUNCTION_KINDS) or meanings
-        callables = tuple(each for each, kind in pairs if kind in FUNCTION_KINDS or kind in TYPE_KINDS)
-        return callables or tuple(each for each, kind in pairs if kind not in _UNCALLABLE)
+    def __init__(
+        self,
+        program: Program,
+        hierarchy: Hierarchy,
+        annotations: Annotations,
+        expressions: Later[ExpressionTypes],
+    ) -> None:
+        self.memo = program.memo
+        self._program = program
+        self._hierarchy = hierarchy
+        self._annotations = annotations
+        self._expressions = expressions
 
     def choose(
         self, unit: Unit, symbols: Sequence[SymbolId], arguments: list[str], offset: int
     ) -> list[SymbolId]:
-        """The best for a call, without those that they override. None if an outside base must have it."""
+        """The overloads that best match a call, without those that they override.
+
+        The list is empty if none takes the arguments and the type has an external base, which may define one
+        that does.
+        """
         distinct: dict[tuple[str, ...], SymbolId] = {}
         for each in symbols:
-            if self._resolver.definition(each).kind in FUNCTION_KINDS:
+            if self._program.definition(each).kind in FUNCTION_KINDS:
                 distinct.setdefault(self._parameters(each).erased, each)
         if not distinct:
             return list(symbols)
         functions = [each for each in distinct.values() if self._parameters(each).take(len(arguments))]
         if not functions:
-            holder = self._resolver.types.holder(symbols[0])
-            return [] if holder and self._has_outside_base(holder) else list(distinct.values())
+            container = self._hierarchy.declaring_type(symbols[0])
+            return [] if container and self._has_external_base(container) else list(distinct.values())
         if len(functions) == 1:
             return functions
         values = [self._argument(unit, text, offset) for text in arguments]
         scores = {each: self._score(self._parameters(each), values) for each in functions}
         best = max(scores.values())
         tied = [each for each in functions if scores[each] == best]
-        holder_of = self._resolver.types.holder
-        return [each for each in tied if holder_of(each) == holder_of(tied[0])]
+        type_of = self._hierarchy.declaring_type
+        return [each for each in tied if type_of(each) == type_of(tied[0])]
 
     def are_alike(self, member: SymbolId, other: SymbolId) -> bool:
-        """Whether one can override the other. A type parameter stands for any type."""
+        """Whether two methods have the same parameter types, so that one can override the other."""
         ours, theirs = self._parameters(member).erased, self._parameters(other).erased
         variables = self._type_parameters(member) | self._type_parameters(other)
         return len(ours) == len(theirs) and all(
@@ -106,30 +106,30 @@ class Overloads:
         )
 
     def _type_parameters(self, function: SymbolId) -> set[str]:
-        unit = self._resolver.unit(function.path)
+        unit = self._program.unit(function.path)
         rows = {row for scope in unit.placed(function.ordinal).outwards() for row in unit.parameters(scope)}
         bindings = map(unit.binding, rows.difference(unit.value_parameters(function.ordinal)))
         return {unit.text(each.start, each.end) for each in bindings}
 
     def fit(self, given: Value | None, wanted: Value | None) -> Fit:
-        if given is None or (isinstance(given, Outside) and not given.name):
+        if given is None or (isinstance(given, External) and not given.name):
             return Fit.POSSIBLE
         if wanted is None:
             return Fit.ANYTHING
-        if _outside_name(wanted) in _TOP_TYPES:
-            return Fit.NONE if _outside_name(given) == "function" else Fit.ANYTHING
+        if _external_name(wanted) in _TOP_TYPES:
+            return Fit.NONE if _external_name(given) == "function" else Fit.ANYTHING
         source, target = self._type_of(given), self._type_of(wanted)
         if source and target:
-            is_subtype = target in self._resolver.types.lineage(source)
+            is_subtype = target in self._hierarchy.linearization(source)
             return Fit.EXACT if source == target else Fit.SUBTYPE if is_subtype else Fit.NONE
         if source:
-            is_open = self._has_outside_base(source) and _outside_name(wanted) not in _BASIC_TYPES
+            is_open = self._has_external_base(source) and _external_name(wanted) not in _BASIC_TYPES
             return Fit.POSSIBLE if is_open else Fit.NONE
         if target:
-            is_functional = self._resolver.definition(target).kind in ("interface", "delegate")
-            is_possible = _outside_name(given) in ("", "null", "function" if is_functional else "")
+            is_functional = self._program.definition(target).kind in ("interface", "delegate")
+            is_possible = _external_name(given) in ("", "null", "function" if is_functional else "")
             return Fit.POSSIBLE if is_possible else Fit.NONE
-        return _fit_by_name(_outside_name(given), _outside_name(wanted))
+        return _fit_by_name(_external_name(given), _external_name(wanted))
 
     def _score(self, parameters: Parameters, values: list[Value | None]) -> tuple[bool, bool, int, int]:
         types = parameters.types
@@ -138,14 +138,14 @@ class Overloads:
 
     @recursive(Parameters((None,), 0, True, ()))
     def _parameters(self, function: SymbolId) -> Parameters:
-        unit = self._resolver.unit(function.path)
+        unit = self._program.unit(function.path)
         rows = [unit.binding(row) for row in unit.value_parameters(function.ordinal)]
         spelling = tuple(unit.text(row.type_start, row.type_end) for row in rows)
         is_variadic = any("..." in text for text in spelling) or any(
             _VARIADIC.search(unit.source, max(row.start - 80, 0), row.start) for row in rows[-2:]
         )
         types = tuple(
-            self._resolver.annotations.type_named(
+            self._annotations.type_named(
                 unit, _element_text(text, is_variadic and row is rows[-1]), row.type_start
             )
             for text, row in zip(spelling, rows, strict=True)
@@ -155,36 +155,39 @@ class Overloads:
         return Parameters(types, len(rows) - optional - is_variadic, is_variadic, erased)
 
     def _argument(self, unit: Unit, text: str, offset: int) -> Value | None:
-        if evident := _EVIDENT_TYPES.fullmatch(text):
-            return Outside(name=evident.lastgroup or "")
+        if literal := _LITERAL_TYPES.fullmatch(text):
+            return External(name=literal.lastgroup or "")
         terms = split(text, "+")
-        values = [self._resolver.inference.evaluate(unit, term, offset) for term in terms[:2]]
-        return next((each for each in values if _outside_name(each) == "string"), next(iter(values), None))
+        values = [self._expressions().evaluate(unit, term, offset) for term in terms[:2]]
+        return next((each for each in values if _external_name(each) == "string"), next(iter(values), None))
 
     def _type_of(self, value: Value) -> SymbolId | None:
         symbol = symbol_of(value)
-        if symbol and self._resolver.definition(symbol).kind == "variant":
-            return self._resolver.types.holder(symbol)
-        kind = symbol and self._resolver.definition(symbol).kind
+        if symbol and self._program.definition(symbol).kind == "variant":
+            return self._hierarchy.declaring_type(symbol)
+        kind = symbol and self._program.definition(symbol).kind
         return symbol if kind in TYPE_KINDS or kind == "delegate" else None
 
-    def _has_outside_base(self, symbol: SymbolId) -> bool:
-        types = self._resolver.types
-        return any(isinstance(base, Outside) for each in types.lineage(symbol) for base in types.bases(each))
+    def _has_external_base(self, symbol: SymbolId) -> bool:
+        return any(
+            isinstance(base, External)
+            for each in self._hierarchy.linearization(symbol)
+            for base in self._hierarchy.bases(each)
+        )
 
 
 def _element_text(stated: str, is_variadic: bool) -> str:
-    """The type of one argument."""
+    """The type of a single argument: for a variadic parameter, the type of its elements."""
     return stated.partition("...")[0].removesuffix("[]") if is_variadic else stated
 
 
-def _outside_name(value: Value | None) -> str:
-    name = value.name.lower() if isinstance(value, Outside) else "function" * isinstance(value, Signature)
+def _external_name(value: Value | None) -> str:
+    name = value.name.lower() if isinstance(value, External) else "function" * isinstance(value, Signature)
     return _SYNONYMS.get(name, name)
 
 
 def _fit_by_name(given: str, wanted: str) -> Fit:
-    """For two outside types, of which only the basic ones are known."""
+    """Compare two external types by name. Only the conversions between basic types are known."""
     if not given or not wanted:
         return Fit.POSSIBLE
     if given == wanted:

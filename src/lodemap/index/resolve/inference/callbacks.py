@@ -1,26 +1,28 @@
-"""The types of the parameters of an anonymous function, from the call that it is passed to."""
+"""Infer the parameter types of an anonymous function from the call that it is passed to."""
 
 import re
-from typing import TYPE_CHECKING
 
 from lodemap.index.resolve.file.notation import closing, spans
 from lodemap.index.resolve.file.occurrences import Site
 from lodemap.index.resolve.file.scopes import Scope
-from lodemap.index.resolve.file.types import Outside, Signature, SymbolId, Value
+from lodemap.index.resolve.file.types import External, Signature, SymbolId, Value, symbol_of
 from lodemap.index.resolve.file.unit import Unit
-from lodemap.index.resolve.members import symbol_of
-
-if TYPE_CHECKING:
-    from lodemap.index.resolve.resolver import Resolver
+from lodemap.index.resolve.inference.uses import Uses
+from lodemap.index.resolve.inference.values import Values
+from lodemap.index.resolve.program import Program
+from lodemap.index.resolve.types.annotations import Annotations
 
 _ARGUMENTS_START = re.compile(r"\s*(?:<[^()]*>)?\(")
-# How far before an anonymous function the call that takes it is looked for, in bytes.
+# The call that takes an anonymous function must start within this many bytes before it.
 _REACH = 400
 
 
 class Callbacks:
-    def __init__(self, resolver: Resolver) -> None:
-        self._resolver = resolver
+    def __init__(self, program: Program, annotations: Annotations, values: Values, uses: Uses) -> None:
+        self._program = program
+        self._annotations = annotations
+        self._values = values
+        self._uses = uses
 
     def parameter(self, unit: Unit, row: int) -> Value | None:
         function = unit.scopes.at(unit.binding(row).start)
@@ -30,17 +32,17 @@ class Callbacks:
         site, argument = call
         place = unit.parameters(function).index(row)
         if site.receiver and site.name in unit.language.element_callbacks and place == 0:
-            receiver = self._resolver.receiver(unit, site)
-            if isinstance(receiver, Outside):
-                return self._resolver.inference.element(receiver)
-        for callee in self._resolver.targets(unit, site) or ():
-            expected = self._expected(self._resolver.constructor(callee) or callee, argument)
+            receiver = self._uses.receiver(unit, site)
+            if isinstance(receiver, External):
+                return self._values.element(receiver)
+        for callee in self._uses.targets(unit, site) or ():
+            expected = self._expected(self._uses.constructor(callee) or callee, argument)
             if expected and place < len(expected.parameters):
                 return expected.parameters[place]
         return None
 
     def _call_around(self, unit: Unit, function: Scope) -> tuple[Site, int] | None:
-        """The call that has the function as an argument, and which argument it is."""
+        """The call that takes the function as an argument, and the position of that argument."""
         for site in reversed(list(unit.sites.between(function.start - _REACH, function.start))):
             between = unit.text(site.end, function.start) if site.is_call else ""
             opener = _ARGUMENTS_START.match(between)
@@ -51,13 +53,12 @@ class Callbacks:
         return None
 
     def _expected(self, callee: SymbolId, argument: int) -> Signature | None:
-        resolver = self._resolver
-        unit = resolver.unit(callee.path)
+        unit = self._program.unit(callee.path)
         for row in unit.value_parameters(callee.ordinal)[argument : argument + 1]:
             binding = unit.binding(row)
             text = unit.text(binding.type_start, binding.type_end)
-            expected = resolver.annotations.type_named(unit, text, binding.type_start)
+            expected = self._annotations.type_named(unit, text, binding.type_start)
             if alias := symbol_of(expected):
-                expected = resolver.values.stated(alias)
+                expected = self._values.stated(alias)
             return expected if isinstance(expected, Signature) else None
         return None

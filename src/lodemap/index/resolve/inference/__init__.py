@@ -1,0 +1,1 @@
+"""Type inference for variables and expressions, and from it the definitions that a use refers to."""

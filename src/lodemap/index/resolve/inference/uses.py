@@ -1,0 +1,167 @@
+"""Resolve one use of a name in a file to the definitions that it refers to."""
+
+import re
+from collections.abc import Iterable
+
+from lodemap.index.resolve.file.notation import closing, name_parts, split
+from lodemap.index.resolve.file.occurrences import Site
+from lodemap.index.resolve.file.types import EXTERNAL, Meanings, Namespace, SymbolId, Value, Variable
+from lodemap.index.resolve.file.unit import Unit
+from lodemap.index.resolve.inference.expressions import Expressions
+from lodemap.index.resolve.names.imports import Imports
+from lodemap.index.resolve.names.lookup import Names
+from lodemap.index.resolve.names.namespaces import Namespaces
+from lodemap.index.resolve.program import Program
+from lodemap.index.resolve.types.extensions import Extensions
+from lodemap.index.resolve.types.hierarchy import Hierarchy
+from lodemap.index.resolve.types.members import Members
+from lodemap.index.resolve.types.overloads import Overloads
+from lodemap.parsers.uses import TYPE_KINDS
+
+_ARGUMENTS = re.compile(r"\s*(?:<[^()]*>)?\(")
+
+
+class Uses:
+    def __init__(
+        self,
+        program: Program,
+        namespaces: Namespaces,
+        imports: Imports,
+        names: Names,
+        hierarchy: Hierarchy,
+        members: Members,
+        overloads: Overloads,
+        extensions: Extensions,
+        expressions: Expressions,
+    ) -> None:
+        self._program = program
+        self._namespaces = namespaces
+        self._imports = imports
+        self._names = names
+        self._hierarchy = hierarchy
+        self._members = members
+        self._overloads = overloads
+        self._extensions = extensions
+        self._expressions = expressions
+
+    def targets(self, unit: Unit, site: Site) -> list[SymbolId] | None:
+        """The definitions that a use refers to.
+
+        The list is empty for a local variable or an external name. None means that the name could not be
+        resolved, and the caller may guess.
+        """
+        if (call := unit.language.macro_call) and re.match(call, unit.text(site.end, site.end + 4)):
+            return self._macros(unit, site)
+        meanings = self._meanings(unit, site)
+        if unit.language.functions_apart and not unit.imports_at(site.start):
+            meanings = self._program.for_use(unit, meanings, site.is_call)
+        symbols = [each for each in meanings if isinstance(each, SymbolId)]
+        if not symbols:
+            is_unbound = meanings and isinstance(meanings[0], Namespace) and not self._is_external(unit, site)
+            return None if not meanings or is_unbound else []
+        if not site.is_call:
+            return symbols
+        values = [
+            each for each in symbols if self._program.definition(each).kind not in ("interface", "type")
+        ]
+        # In TypeScript a call never means a type; elsewhere it may convert to one.
+        symbols = values if values or unit.language.functions_construct else symbols
+        return self.among(unit, site, symbols)
+
+    def is_certain(self, unit: Unit, target: SymbolId, targets: list[SymbolId]) -> bool:
+        """Whether a target is in the default build, when files for several builds define the name."""
+        if len(targets) == 1 or not unit.language.conditional_files:
+            return True
+        return target.path in self._program.rules(unit).choose(unit.path, [each.path for each in targets])
+
+    def _is_external(self, unit: Unit, site: Site) -> bool:
+        """Whether a dotted name with no definition is known to be external, as it is when imported."""
+        head = name_parts(unit.text(*site.receiver) if site.receiver else site.name)[:1]
+        return unit.language.closed_scope or any(self._imports.imports_named(unit, each) for each in head)
+
+    def among(self, unit: Unit, site: Site, overloads: list[SymbolId]) -> list[SymbolId]:
+        """The overloads that match the arguments of a call."""
+        arguments = self._arguments(unit, site) if unit.language.overloads else None
+        return (
+            overloads if arguments is None else self._overloads.choose(unit, overloads, arguments, site.start)
+        )
+
+    def _meanings(self, unit: Unit, site: Site) -> Meanings:
+        if clauses := unit.imports_at(site.start):
+            named = [fact for fact in clauses if site.name in (fact.member, *name_parts(fact.module)[-1:])]
+            facts = [fact for fact in named if fact.member == site.name] or [f for f in named if not f.member]
+            return self._imports.imported(unit, facts[0]) if facts else (EXTERNAL,)
+        if unit.declares(site.start):
+            return self._of_prototype(unit, site) or self._reassigned(unit, site)
+        if site.receiver:
+            return self._extensions.member(unit, self.receiver(unit, site), site.name, site.start)
+        chains = site.is_call and unit.language.chains_constructors
+        if site.name in unit.language.super_names and chains:
+            around = self._hierarchy.enclosing(unit, site.start)
+            return (self._hierarchy.linearization(around)[1:2] if around else ()) or (EXTERNAL,)
+        if site.name in unit.language.self_names:
+            is_constructed = chains or site.name[0].isupper()
+            return (
+                (is_constructed and site.is_call and self._hierarchy.enclosing(unit, site.start)) or EXTERNAL,
+            )
+        base = unit.base_at(site.start)
+        offset = base[1].start - 1 if base else site.start
+        return self._names.lookup(unit, site.name, offset, is_call=site.is_call)
+
+    def _of_prototype(self, unit: Unit, site: Site) -> Meanings:
+        """The function that a prototype declares. A prototype counts as a use, since both change together."""
+        row = unit.declared_at(site.start) if unit.language.declares_ahead else None
+        own = () if row is None else (unit.meaning(row),)
+        return tuple(each for each in self._namespaces.defined_by(own, unit) if each not in own)
+
+    def _reassigned(self, unit: Unit, site: Site) -> Meanings:
+        """The module-level variable that an assignment rebinds. Other declarations are not uses."""
+        bound, row = unit.bound(site.name), unit.declared_at(site.start)
+        binder = unit.scopes.at(site.start).binder()
+        rows = bound.get(unit.scopes.file) if binder is unit.scopes.file or binder not in bound else None
+        is_rebound = rows and row is not None and isinstance(unit.meaning(row), Variable)
+        return (unit.meaning(rows[0]),) if rows and is_rebound else (EXTERNAL,)
+
+    def receiver(self, unit: Unit, site: Site) -> Value | None:
+        """The value of the expression before the dot in a use such as `a.b`."""
+        assert site.receiver
+        start, end = site.receiver
+        if unit.text(start, end) in ("::", "\\"):
+            return Namespace(unit.family, ("",))
+        base = unit.base_at(start)
+        return self._expressions.evaluate(unit, unit.text(start, end), base[1].start - 1 if base else start)
+
+    def constructor(self, symbol: SymbolId) -> SymbolId | None:
+        """The method that runs when a type is called."""
+        unit, definition = self._program.unit(symbol.path), self._program.definition(symbol)
+        if definition.kind not in TYPE_KINDS:
+            return None
+        members: Iterable[Meanings] = (
+            self._members.member(symbol, name, unit) for name in unit.language.constructors
+        )
+        if unit.language.overloads and not unit.language.constructors:
+            members = [self._members.own(symbol, definition.name)]
+        return next((each for found in members for each in found if isinstance(each, SymbolId)), None)
+
+    def _arguments(self, unit: Unit, site: Site) -> list[str] | None:
+        text = unit.text(site.end, site.end + 4000)
+        opener = _ARGUMENTS.match(text)
+        end = closing(text, opener.end() - 1) if opener else 0
+        if not opener or not end:
+            return None
+        # A block after the brackets may be one more argument.
+        trailing = ["() -> _"] * (unit.language.trailing_blocks and text.startswith(" {", end))
+        return split(text[opener.end() : end - 1]) + trailing
+
+    def _macros(self, unit: Unit, site: Site) -> list[SymbolId]:
+        """The macros that a call means: those of the same file, or else those that the module rules pick."""
+        program = self._program
+        macros = [each for each in program.defined(site.name) if program.definition(each).kind == "macro"]
+        if not site.receiver and (own := [each for each in macros if each.path == unit.path]):
+            return [each for each in own if each in self._names.lookup(unit, site.name, site.start)] or own
+        imports = self._imports.imports_named(unit, site.name).values()
+        imported = (fact.module for facts in imports for fact in facts)
+        qualifier = unit.text(*site.receiver) if site.receiver else next(imported, None)
+        head = None if qualifier is None else "".join(name_parts(qualifier)[:1])
+        chosen = program.rules(unit).macro_files(unit.path, head, [each.path for each in macros])
+        return [each for each in macros if each.path in chosen]

@@ -1,0 +1,1 @@
+"""Name resolution: scopes, imports, exports and namespaces. It reaches types only through `upcalls.py`."""

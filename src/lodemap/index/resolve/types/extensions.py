@@ -1,0 +1,76 @@
+"""Find the extension methods and trait methods that a type has only where they are in scope."""
+
+from lodemap.index.resolve.file.types import External, Meanings, SymbolId, Value, symbol_of
+from lodemap.index.resolve.file.unit import Unit
+from lodemap.index.resolve.names.lookup import Names
+from lodemap.index.resolve.program import Program
+from lodemap.index.resolve.recursion import recursive
+from lodemap.index.resolve.types.annotations import Annotations
+from lodemap.index.resolve.types.hierarchy import Hierarchy
+from lodemap.index.resolve.types.members import Members
+from lodemap.index.resolve.types.overloads import Fit, Overloads
+
+
+class Extensions:
+    def __init__(
+        self,
+        program: Program,
+        names: Names,
+        hierarchy: Hierarchy,
+        members: Members,
+        annotations: Annotations,
+        overloads: Overloads,
+    ) -> None:
+        self.memo = program.memo
+        self._program = program
+        self._names = names
+        self._hierarchy = hierarchy
+        self._members = members
+        self._annotations = annotations
+        self._overloads = overloads
+
+    def member(self, unit: Unit, container: Value | None, name: str, offset: int) -> Meanings:
+        """What `container.name` means at an offset: a real member if there is one, or else an extension."""
+        own = self._members.member(container, name, unit)
+        if not unit.language.extension_methods or not container or (own and not isinstance(own[0], External)):
+            return own
+        fits = {
+            each: fit
+            for each in self._named(unit.family, name)
+            if self._is_visible(unit, each, offset) and (fit := self._fit(container, each))
+        }
+        return tuple(each for each in fits if fits[each] == max(fits.values())) or own
+
+    @recursive(())
+    def _named(self, family: str, name: str) -> tuple[SymbolId, ...]:
+        return tuple(
+            each
+            for each in self._program.defined(name)
+            if (unit := self._program.unit(each.path)).family == family
+            and (unit.subject(unit.placed(each.ordinal)) or self._trait(each))
+        )
+
+    def _trait(self, member: SymbolId) -> SymbolId | None:
+        parent = SymbolId(member.path, self._program.definition(member).parent)
+        return parent if parent.ordinal >= 0 and self._program.definition(parent).kind == "trait" else None
+
+    def _is_visible(self, unit: Unit, extension: SymbolId, offset: int) -> bool:
+        """Whether an extension method, or the type that declares it, is in scope."""
+        return any(
+            each in self._names.lookup(unit, self._program.definition(each).name, offset, skip_variables=True)
+            for each in (extension, self._hierarchy.declaring_type(extension))
+            if each
+        )
+
+    def _fit(self, container: Value, extension: SymbolId) -> Fit:
+        if trait := self._trait(extension):
+            # The type has no `impl` of this trait, so assume a blanket one for types with its supertraits.
+            needed = filter(None, map(symbol_of, self._hierarchy.bases(trait)))
+            fits = [self._overloads.fit(container, base) for base in needed]
+            return min(fits, default=Fit.ANYTHING) if symbol_of(container) else Fit.NONE
+        unit = self._program.unit(extension.path)
+        start, end = unit.subject(unit.placed(extension.ordinal)) or (0, 0)
+        wanted = self._annotations.type_named(unit, unit.text(start, end), start)
+        fit = self._overloads.fit(container, wanted)
+        # An external type whose name is unknown may have a real method of this name.
+        return Fit.NONE if isinstance(container, External) and not container.name else fit
