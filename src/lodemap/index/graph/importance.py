@@ -26,6 +26,7 @@ _VOTES = {Role.SOURCE: 4, Role.TEST: 1}
 _FOLDER_DAMPING = 0.6
 """Each folder's votes are raised to this power, so that one folder of similar files cannot dominate."""
 _NOT_SOURCE, _PRIVATE, _MEMBER = 0.005, 0.15, 0.5
+"""Discounts for a file that is not source code, for a private symbol, and for the votes of a method."""
 
 
 class Ranked(NamedTuple):

@@ -20,10 +20,12 @@ _MAX_WEAK_GUESSES = 40
 
 
 class Link(NamedTuple):
+    """One use of the definition `target`, at a line of the file at `path`."""
+
     path: str
     line: int
     holder: int
-    """The ordinal of the definition that holds the use, or -1 at the top level of the file."""
+    """The ordinal of the definition that contains the use, or -1 at the top level of the file."""
     target: SymbolId
     kind: str
     """`call`, `use`, `import`, `extends`, `implements` or `overrides`."""

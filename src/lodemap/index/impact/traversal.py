@@ -42,6 +42,7 @@ class Traversal:
     def start(
         self, path: str, listed: Iterable[int], others: Iterable[int] = (), *, concerns_importers: bool
     ) -> None:
+        """Queue a file's changed symbols. All are followed, but only the `listed` ones are reported."""
         self._reach_file(path)
         self._test_links.update((_GUESSED, test) for test in tests_named_after(self._snapshot, path))
         for ordinal in listed:
@@ -57,6 +58,7 @@ class Traversal:
             self._next_files.append((before, path))
 
     def spread(self, depth: int) -> Impact:
+        """Follow the queued symbols and files for `depth` steps, and report what was reached."""
         snapshot, changed = self._snapshot, list(self._files)
         while self._distance < depth and (self._next_symbols or self._next_files):
             self._distance += 1
@@ -91,7 +93,10 @@ class Traversal:
                     self._reach_symbol(container)
 
     def _within_limit(self) -> list[tuple[Snapshot, SymbolId]]:
-        """Take as many queued symbols as `MAX_FILES_READ` allows. A small change's own are always taken."""
+        """Take as many queued symbols as `MAX_FILES_READ` allows.
+
+        The changed symbols are exempt from that limit, if there are at most `MAX_FOLLOWED_IN_FULL` of them.
+        """
         waiting, self._next_symbols = self._next_symbols, []
         read: set[str] = set()
         chosen = [

@@ -13,6 +13,8 @@ from lodemap.parsers.uses import Extent
 
 
 class Layout(StoredFile):
+    """Adds the scopes and definitions to a stored file. A definition is identified by its ordinal."""
+
     @cached_property
     def _extents(self) -> list[Sequence[int]]:
         return self.columns("extent", len(Extent._fields))

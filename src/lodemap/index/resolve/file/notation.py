@@ -13,6 +13,8 @@ MAX_STEPS = 64
 _MAX_TYPE_LENGTH = 600
 
 NAME = r"(?:[@#$]*[^\W\d][\w$]*|\$)"
+ARGUMENTS_START = re.compile(r"\s*(?:<[^()]*>)?\(")
+"""The text from a called name to its first argument: any type arguments, then the opening bracket."""
 _STRING = r"""\"\"\".*?\"\"\"|'''.*?'''|"(?:[^"\\\n]|\\.)*+"|'(?:[^'\\\n]|\\.)*+'|`(?:[^`\\]|\\.)*+`"""
 _COMMENT = r"//[^\n]*+(?=\n)|/\*.*?\*/|#\s[^\n]*+(?=\n)"
 _GAP = rf"(?:\s|\\\n|{_COMMENT})*+"
@@ -48,6 +50,7 @@ class Op(Enum):
     PLACE = auto()
     """A field of a tuple, as in `a.0`."""
     UNWRAP = auto()
+    """The `?` operator, which takes the value out of a wrapper such as `Option`."""
     CAST = auto()
     LITERAL = auto()
 

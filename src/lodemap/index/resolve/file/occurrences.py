@@ -17,6 +17,8 @@ _ARGUMENTS = re.compile(rb"[ \t]*\(")
 
 
 class Site(NamedTuple):
+    """One use of a name, with its byte offsets."""
+
     name: str
     start: int
     end: int

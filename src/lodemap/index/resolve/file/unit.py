@@ -9,6 +9,8 @@ from lodemap.parsers.uses import ImportFact
 
 
 class Unit(Bindings):
+    """One file, with its text, definitions, scopes, bindings, uses and imports."""
+
     @cached_property
     def sites(self) -> Sites:
         return LexicalSites(self) if self.language.lexical_uses else CapturedSites(self)

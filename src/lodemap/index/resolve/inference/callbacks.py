@@ -1,8 +1,6 @@
 """Infer the parameter types of an anonymous function from the call that it is passed to."""
 
-import re
-
-from lodemap.index.resolve.file.notation import closing, spans
+from lodemap.index.resolve.file.notation import ARGUMENTS_START, closing, spans
 from lodemap.index.resolve.file.occurrences import Site
 from lodemap.index.resolve.file.scopes import Scope
 from lodemap.index.resolve.file.types import External, Signature, SymbolId, Value, symbol_of
@@ -12,7 +10,6 @@ from lodemap.index.resolve.inference.values import Values
 from lodemap.index.resolve.program import Program
 from lodemap.index.resolve.types.annotations import Annotations
 
-_ARGUMENTS_START = re.compile(r"\s*(?:<[^()]*>)?\(")
 # The call that takes an anonymous function must start within this many bytes before it.
 _REACH = 400
 
@@ -25,6 +22,7 @@ class Callbacks:
         self._uses = uses
 
     def parameter(self, unit: Unit, row: int) -> Value | None:
+        """The type of the parameter that a row binds, if its function is an argument of a call."""
         function = unit.scopes.at(unit.binding(row).start)
         call = self._call_around(unit, function) if function.ordinal < 0 else None
         if not call or row not in unit.parameters(function):
@@ -45,7 +43,7 @@ class Callbacks:
         """The call that takes the function as an argument, and the position of that argument."""
         for site in reversed(list(unit.sites.between(function.start - _REACH, function.start))):
             between = unit.text(site.end, function.start) if site.is_call else ""
-            opener = _ARGUMENTS_START.match(between)
+            opener = ARGUMENTS_START.match(between)
             if opener and closing(f"{between})", opener.end() - 1) == len(between) + 1:
                 before = between[opener.end() :]
                 is_argument = not before.strip() or before.rstrip().endswith(",")

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable
 
-from lodemap.index.resolve.file.notation import closing, name_parts, split
+from lodemap.index.resolve.file.notation import ARGUMENTS_START, closing, name_parts, split
 from lodemap.index.resolve.file.occurrences import Site
 from lodemap.index.resolve.file.types import EXTERNAL, Meanings, Namespace, SymbolId, Value, Variable
 from lodemap.index.resolve.file.unit import Unit
@@ -17,8 +17,6 @@ from lodemap.index.resolve.types.hierarchy import Hierarchy
 from lodemap.index.resolve.types.members import Members
 from lodemap.index.resolve.types.overloads import Overloads
 from lodemap.parsers.uses import TYPE_KINDS
-
-_ARGUMENTS = re.compile(r"\s*(?:<[^()]*>)?\(")
 
 
 class Uses:
@@ -145,7 +143,7 @@ class Uses:
 
     def _arguments(self, unit: Unit, site: Site) -> list[str] | None:
         text = unit.text(site.end, site.end + 4000)
-        opener = _ARGUMENTS.match(text)
+        opener = ARGUMENTS_START.match(text)
         end = closing(text, opener.end() - 1) if opener else 0
         if not opener or not end:
             return None

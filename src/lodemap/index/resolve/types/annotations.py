@@ -41,13 +41,17 @@ class Annotations:
         self._values = values
 
     def returns_self(self, function: SymbolId) -> bool:
+        """Whether a method is declared to return the type of its receiver, as with `-> Self`."""
         unit = self._program.unit(function.path)
         row = unit.binding_of(function.ordinal)
         binding = unit.binding(row) if row is not None else None
         return bool(binding and unit.text(binding.type_start, binding.type_end).strip(": \"'") in _SELF_TYPES)
 
     def type_named(self, unit: Unit, text: str, offset: int, *, keep_variable: bool = False) -> Value | None:
-        """The type that `text` names at an offset."""
+        """The type that `text` names at an offset.
+
+        With `keep_variable`, a name that is defined as a variable gives that definition, and not its type.
+        """
         parsed = type_text(text)
         if keep_variable and parsed and parsed.shape is Shape.NAMED:
             meanings = self._type_path(unit, parsed.names, offset)

@@ -39,7 +39,9 @@ class Fit(IntEnum):
 
     NONE = 0
     ANYTHING = 1
+    """The parameter is untyped, or has a type such as `Object` that takes any argument."""
     POSSIBLE = 2
+    """Too little is known about one of the types to rule out a match."""
     SUBTYPE = 3
     EXACT = 4
 
