@@ -2,8 +2,8 @@
 
     python -m bench.windows FOLDER
 
-It needs `wine`, `micromamba` and `uv`. The first run puts conda-forge's Python for Windows, the Windows wheels
-of lodemap's dependencies and a wine prefix into FOLDER. Then it runs `windows_checks.py` with that Python.
+It needs `wine`, `micromamba` and `uv`. The first run puts conda-forge's Python for Windows, the Windows
+wheels of lodemap's dependencies and a wine prefix into FOLDER. That Python runs `windows_checks.py`.
 """
 
 import argparse

@@ -143,7 +143,11 @@ def stays_out_of_junctions(root: Path) -> None:
 
 def serves_mcp_over_stdio(root: Path) -> None:
     require("mcp.server.stdio")
-    client = {"protocolVersion": "2025-06-18", "capabilities": {}, "clientInfo": {"name": "a", "version": "1"}}
+    client = {
+        "protocolVersion": "2025-06-18",
+        "capabilities": {},
+        "clientInfo": {"name": "a", "version": "1"},
+    }
     messages = [
         {"id": 1, "method": "initialize", "params": client},
         {"method": "notifications/initialized"},

@@ -4,7 +4,6 @@ import asyncio
 import contextlib
 import os
 import shutil
-import sys
 import tempfile
 import time
 from collections.abc import Callable, Iterator
@@ -15,7 +14,7 @@ from typing import TYPE_CHECKING, Literal
 
 from lodemap import lazy
 from lodemap.cli.install import files
-from lodemap.cli.install.clients import LODEMAP, Client, command_of, known_clients, shell_line
+from lodemap.cli.install.clients import LODEMAP, Client, command_of, known_clients
 from lodemap.cli.install.entries import ServerList
 from lodemap.errors import LodemapError
 from lodemap.facade import Lodemap
@@ -24,6 +23,7 @@ from lodemap.index.storage.cleanup import folder_size
 from lodemap.parsers import pack
 from lodemap.parsers.extract import extract
 from lodemap.parsers.registry import declarations, has_parser
+from lodemap.workspace import platforms
 from lodemap.workspace.config import load_settings
 from lodemap.workspace.paths import cache_folder, private_folder
 
@@ -60,7 +60,7 @@ def examine(root: Path) -> Iterator[Finding]:
         ("index", _index_and_watcher, "fix the failures above, or run `lodemap clean`"),
         ("embedder", _embedder, "correct the [embedder] settings, or remove them"),
         ("clients", _clients, "check that your home folder can be read"),
-        ("server", _handshake, f"run `{shell_line([*LODEMAP, 'serve'])}` to see the fault"),
+        ("server", _handshake, f"run `{platforms.shell_line([*LODEMAP, 'serve'])}` to see the fault"),
     ]
     for name, check, fix in checks:
         try:
@@ -129,7 +129,7 @@ def _index_and_watcher(root: Path) -> Iterator[Finding]:
     yield Finding("index", "ok", f"{status.files:,} files, {status.symbols:,} symbols{skipped}")
     if not status.freshness.startswith("polling") or load_settings(root).watch == "poll":
         yield Finding("watching", "ok", status.freshness)
-    elif sys.platform == "linux" and "mount" not in status.freshness:
+    elif platforms.HAS_INOTIFY and "mount" not in status.freshness:
         limits = "fs.inotify.max_user_watches=524288 fs.inotify.max_user_instances=1024"
         yield Finding("watching", "warn", status.freshness, f"raise the limits: sudo sysctl {limits}")
     else:

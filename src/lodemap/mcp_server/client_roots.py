@@ -1,15 +1,15 @@
 """The folders that the client has open. Each era of the protocol has its own way to ask."""
 
 import asyncio
-import re
 from collections.abc import Iterable
 from urllib.parse import urlsplit
-from urllib.request import url2pathname
 
 from mcp import MCPError, types
 from mcp.server import ServerRequestContext
 from mcp.types.version import MODERN_PROTOCOL_VERSIONS
 from pydantic import ValidationError
+
+from lodemap.workspace import platforms
 
 _ANSWER_SECONDS = 3
 _KEY = "roots"
@@ -57,9 +57,5 @@ async def _ask(ctx: ServerRequestContext) -> list[str]:
 
 def _folders(roots: Iterable[types.Root]) -> list[str]:
     addresses = (urlsplit(str(root.uri)) for root in roots)
-    return [_folder_at(address.path) for address in addresses if address.netloc in ("", "localhost")]
-
-
-def _folder_at(path: str) -> str:
-    """VS Code escapes the colon of a drive, and `url2pathname` looks for a drive before it unescapes."""
-    return url2pathname(re.sub(r"(?i)^(/[a-z])%3A", r"\1:", path))
+    local = (address.path for address in addresses if address.netloc in ("", "localhost"))
+    return [platforms.path_from_uri(path) for path in local]

@@ -2,11 +2,17 @@
 
 import os
 from pathlib import Path
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
+from lodemap import lazy
 from lodemap.errors import LodemapError
 from lodemap.workspace.paths import config_home
 from lodemap.workspace.text import read_file
+
+if TYPE_CHECKING:
+    import subprocess
+else:
+    subprocess = lazy.module("subprocess")
 
 TIMEOUT_SECONDS = 60
 _SAFE = ("core.fsmonitor=false", f"core.hooksPath={os.devnull}", "protocol.allow=never", "safe.directory=*")
@@ -19,8 +25,6 @@ class GitError(LodemapError):
 
 
 def run_git(folder: Path, *arguments: str, stdin: bytes = b"") -> bytes:
-    import subprocess
-
     environment = {name: value for name, value in os.environ.items() if name not in _OVERRIDES}
     environment |= {"GIT_OPTIONAL_LOCKS": "0", "GIT_NO_LAZY_FETCH": "1", "GIT_ALLOW_PROTOCOL": ""}
     options = [word for setting in _SAFE for word in ("-c", setting)]

@@ -4,9 +4,16 @@ import os
 import re
 from collections.abc import Iterable
 from pathlib import Path
+from typing import TYPE_CHECKING
 
+from lodemap import lazy
 from lodemap.errors import NotFoundError, UsageError
 from lodemap.workspace.paths import printable, relative_path
+
+if TYPE_CHECKING:
+    from lodemap.workspace import globs
+else:
+    globs = lazy.module("lodemap.workspace.globs")
 
 MAX_ALTERNATIVES = 1000
 _BRACES = r"\\.|\{\{[^{},]*\}\}|\{([^{}]*)\}"
@@ -59,9 +66,7 @@ class _Selection:
                     )
         self._prefixes, self._globs = tuple(prefixes), None
         if patterns:
-            from lodemap.workspace.globs import Globs
-
-            self._globs = Globs(patterns, "the request")
+            self._globs = globs.Globs(patterns, "the request")
 
     def __bool__(self) -> bool:
         return bool(self._prefixes or self._globs)

@@ -3,8 +3,15 @@
 import os
 from collections.abc import Iterator
 from pathlib import Path
+from typing import TYPE_CHECKING
 
+from lodemap import lazy
 from lodemap.errors import NotFoundError, RootError
+
+if TYPE_CHECKING:
+    import platformdirs
+else:
+    platformdirs = lazy.module("platformdirs")
 
 
 def enclosing_work_tree(folder: Path) -> Path | None:
@@ -85,8 +92,6 @@ def printable(path: str) -> str:
 def cache_folder() -> Path:
     if chosen := os.environ.get("LODEMAP_CACHE_DIR"):
         return Path(os.path.realpath(os.path.expanduser(chosen)))
-    import platformdirs
-
     return Path(os.path.realpath(platformdirs.user_cache_dir("lodemap", appauthor=False)))
 
 

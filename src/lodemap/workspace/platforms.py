@@ -8,7 +8,6 @@ import errno
 import os
 import re
 import sys
-import unicodedata
 from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -19,10 +18,14 @@ if TYPE_CHECKING:
     import faulthandler
     import shlex
     import signal
+    import unicodedata
+    from urllib import request
 else:
     faulthandler = lazy.module("faulthandler")
+    request = lazy.module("urllib.request")
     shlex = lazy.module("shlex")
     signal = lazy.module("signal")
+    unicodedata = lazy.module("unicodedata")
 
 if sys.platform == "win32":
     import _winapi
@@ -119,9 +122,9 @@ def with_slashes(pattern: str) -> str:
     return pattern.replace("\\", "/") if sys.platform == "win32" else pattern
 
 
-def unescape_drive(uri_path: str) -> str:
+def path_from_uri(uri_path: str) -> str:
     """VS Code escapes the colon of a drive, and `url2pathname` looks for a drive before it unescapes."""
-    return re.sub(r"(?i)^(/[a-z])%3A", r"\1:", uri_path)
+    return request.url2pathname(re.sub(r"(?i)^(/[a-z])%3A", r"\1:", uri_path))
 
 
 # Users and owners.

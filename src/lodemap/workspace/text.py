@@ -5,6 +5,14 @@ import os
 import re
 import stat
 from pathlib import Path
+from typing import TYPE_CHECKING
+
+from lodemap import lazy
+
+if TYPE_CHECKING:
+    import chardet
+else:
+    chardet = lazy.module("chardet")
 
 _UNICODE = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "utf-32-le", "utf-32-be")
 _CONTROL = r"[\0-\x08\x0e-\x1a\x1c-\x1f]"
@@ -34,8 +42,6 @@ def read_file(path: str | Path, limit: int, *, follow: bool = False) -> bytes:
 
 def encoding_of(data: bytes, *, only_unicode: bool = False) -> str:
     """The candidates are the encodings in use today, and not those of DOS, mainframes or old Macs."""
-    import chardet
-
     found = chardet.detect(
         data,
         max_bytes=len(data) + 1,

@@ -366,7 +366,7 @@ def test_codex_settings_in_toml_1_1(root, before):
 def test_the_note_is_quoted_for_the_shells_of_windows(monkeypatch, python, written):
     with monkeypatch.context() as windows:
         windows.setattr(guidance, "LODEMAP", (python, *COMMAND[1:4]))
-        windows.setattr(guidance.shutil, "which", lambda _: None)
+        windows.setattr(guidance.platforms, "find_program", lambda _: None)
         windows.setattr(sys, "platform", "win32")
         note = guidance.with_note("")
     assert f"`{written} -P -m lodemap context" in note and ("PowerShell" in note) == (written[0] != "C")

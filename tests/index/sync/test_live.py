@@ -14,20 +14,20 @@ from lodemap import Lodemap, RootError
 from lodemap.index.storage.cleanup import clean
 from lodemap.index.storage.writer import Store
 from lodemap.index.sync import live
+from lodemap.workspace import platforms
 from lodemap.workspace.scan import fingerprints
 from lodemap.workspace.watch import inotify, sync_cookie
-from lodemap.workspace.watch.watcher import PortableWatcher
 from tests.trees import commit_all, git, indexed, names, write
 from tests.waiting import eventually
 
 
-@pytest.fixture(params=["sweep", "events", "polling", "portable"])
+@pytest.fixture(params=["sweep", "events", "polling", "recursive"])
 def fresh(request, repo, private_home, monkeypatch):
     """The repository, kept fresh in each of the ways that there are."""
     if request.param == "polling":
         write(private_home, {"config/lodemap/config.toml": 'watch = "poll"\npoll_ms = 20'})
-    if request.param == "portable":
-        monkeypatch.setattr(live, "start_watcher", lambda root, *_: PortableWatcher(root, 20))
+    if request.param == "recursive":
+        monkeypatch.setattr(platforms, "HAS_INOTIFY", False)
     with contextlib.nullcontext() if request.param == "sweep" else repo.watch():
         yield repo
 

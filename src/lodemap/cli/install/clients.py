@@ -1,10 +1,8 @@
 """Where each client keeps its servers, and how it wants one described."""
 
 import os
-import re
-import shlex
 import sys
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, Literal
@@ -68,20 +66,6 @@ def command_of(entry: Mapping[str, Any]) -> list[str]:
     """The words of an entry's command, in any client's form."""
     parts = (entry.get("command", []), entry.get("args", []))
     return [str(word) for part in parts for word in (part if isinstance(part, list) else [part])]
-
-
-def shell_line(words: Sequence[str]) -> str:
-    """A command as this platform's shells take it. On Windows those are cmd, PowerShell and Git Bash."""
-    if sys.platform != "win32":
-        return shlex.join(words)
-    return " ".join(_windows_word(word.replace("\\", "/")) for word in words)
-
-
-def _windows_word(word: str) -> str:
-    if re.fullmatch(r"[\w./:-]+", word):
-        return word
-    # Between double quotes, PowerShell and Git Bash would expand these characters.
-    return f"'{word}'" if re.search(r"[$`]", word) else f'"{word}"'
 
 
 def known_clients() -> dict[str, Client]:

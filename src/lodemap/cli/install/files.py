@@ -1,6 +1,5 @@
 """Change a file of the user's, and keep its byte order mark, line ends, mode, owner and links."""
 
-import contextlib
 import difflib
 import os
 import stat
@@ -8,6 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from lodemap.errors import ConfigError
+from lodemap.workspace import platforms
 from lodemap.workspace.masking import mask
 from lodemap.workspace.text import read_file
 
@@ -89,8 +89,7 @@ def _replace(path: Path, data: bytes) -> None:
             file.flush()
             os.fsync(file.fileno())
         if before:
-            with contextlib.suppress(PermissionError, AttributeError):  # Only root may; Windows cannot.
-                os.chown(draft, before.st_uid, before.st_gid)
+            platforms.copy_owner(before, draft)
             draft.chmod(stat.S_IMODE(before.st_mode))
         draft.replace(path)
     finally:

@@ -1,12 +1,12 @@
 """A few lines that tell an agent when to use lodemap: a note among its instructions, or a skill."""
 
 import re
-import shutil
 import sys
 from collections.abc import Sequence
 from pathlib import Path
 
-from lodemap.cli.install.clients import LODEMAP, shell_line
+from lodemap.cli.install.clients import LODEMAP
+from lodemap.workspace import platforms
 
 _BEGIN, _END = "<!-- lodemap -->", "<!-- /lodemap -->"
 _NOTE = re.compile(rf"\n?{_BEGIN}(?:(?!{_BEGIN}).)*?{_END}\n?", re.DOTALL)
@@ -56,14 +56,14 @@ def _note(rules: Sequence[str]) -> str:
     command = _shell_command()
     # Claude Code loads a file that is named after an @, and other agents read it as a reference.
     pointers = "".join(f"Read and follow this project's rules in @{name} first.\n\n" for name in rules)
-    needs_call_operator = sys.platform == "win32" and command.startswith(("'", '"'))
-    hint = "\nIn PowerShell, put `& ` before each command.\n" if needs_call_operator else ""
+    needs_operator = platforms.needs_call_operator(command)
+    hint = "\nIn PowerShell, put `& ` before each command.\n" if needs_operator else ""
     return f"{_BEGIN}\n{pointers}{_ADVICE.format(lodemap=command)}{hint}{_END}\n"
 
 
 def _shell_command() -> str:
     """The short name if that starts this installation."""
-    found = shutil.which("lodemap")
+    found = platforms.find_program("lodemap")
     if found and Path(found).resolve().parent == Path(sys.executable).parent.resolve():
         return "lodemap"
-    return shell_line(LODEMAP)
+    return platforms.shell_line(LODEMAP)

@@ -3,7 +3,6 @@
 import contextlib
 import os
 import queue
-import signal
 import subprocess
 import sys
 import threading
@@ -16,6 +15,7 @@ from lodemap.errors import LodemapError
 from lodemap.index.analysis.worker import receive, send
 from lodemap.index.base.codec import pack
 from lodemap.index.base.rows import Analysis
+from lodemap.workspace import platforms
 
 _BATCH_BYTES = 200_000
 _BACKLOG_BYTES = 8_000_000
@@ -44,10 +44,6 @@ class Outcome(NamedTuple):
     """False after a crash or a time-out, which the machine rather than the file may have caused."""
 
 
-def allowed_cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-
-
 class Worker:
     """One process, started again when it dies."""
 
@@ -74,7 +70,7 @@ class Worker:
                 **os.environ,
                 "PYTHONPATH": os.pathsep.join(map(str, [*foreign, *_unless_installed(package)])),
             },
-            start_new_session=True,  # Ctrl-C is for the parent to handle.
+            **platforms.ignoring_ctrl_c(),  # Ctrl-C is for the parent to handle.
         )
         self._reap = weakref.finalize(self, _reap, process)
         self._is_ready = False
@@ -116,7 +112,7 @@ class Worker:
         return answers
 
     def _after_death(self, job: Job) -> Outcome:
-        timed_out = self._process.returncode == -getattr(signal, "SIGPROF", 0)
+        timed_out = self._process.returncode == platforms.timeout_status()
         # Whatever ended the process may have had nothing to do with this file.
         if not timed_out and (answers := self._ask([job])):
             return Outcome(job, *answers[0])
@@ -137,7 +133,7 @@ def _reap(process: subprocess.Popen[bytes]) -> None:
 
 
 class WorkerPool:
-    """The workers of one update. More are hired, up to one for each core, while work piles up."""
+    """The workers of one update. More are started, up to one for each core, while work piles up."""
 
     def __init__(self, root: Path, spare: list[Worker], checkpoint: Callable[[], None]) -> None:
         self._root, self._spare, self._checkpoint = root, spare, checkpoint
@@ -146,7 +142,7 @@ class WorkerPool:
         self._workers: list[tuple[Worker, threading.Thread]] = []
         self._batch: list[Job] = []
         self._batch_bytes = self._backlog_bytes = 0
-        self._cores = allowed_cores()
+        self._cores = os.process_cpu_count() or 1
 
     def start(self, language: str) -> None:
         """Have a worker get ready for a first job."""

@@ -3,16 +3,25 @@
 Native parsers can hang or crash, so they run only here. The worker ends itself when a file takes too long.
 """
 
-import faulthandler
 import gc
 import marshal
 import os
-import signal
 import sys
-from typing import IO, Any
+from typing import IO, TYPE_CHECKING, Any
+
+from lodemap import lazy
+from lodemap.index.base.codec import pack
+from lodemap.workspace import platforms
+
+if TYPE_CHECKING:
+    from lodemap.index.analysis import file
+else:
+    file = lazy.module("lodemap.index.analysis.file")
 
 BASE_SECONDS = 5
 SECONDS_PER_MEGABYTE = 3
+_FAILED = 70
+"""Python's own exit status for an exception is 1, which on Windows means that the time ran out."""
 
 
 def send(pipe: IO[bytes], value: Any) -> None:
@@ -31,23 +40,11 @@ def receive(pipe: IO[bytes]) -> Any:
     return marshal.loads(message)
 
 
-def _end_after(seconds: float) -> None:
-    """Processor time where it can be had, so that a busy machine is not taken for a hung parser."""
-    if sys.platform != "win32":
-        signal.setitimer(signal.ITIMER_PROF, seconds)
-    elif seconds:
-        faulthandler.dump_traceback_later(seconds, exit=True)
-    else:
-        faulthandler.cancel_dump_traceback_later()
-
-
 def main() -> None:
     answers = os.fdopen(os.dup(1), "wb")
     os.dup2(2, 1)
     gc.disable()
-    from lodemap.index.analysis.file import analyse
-    from lodemap.index.base.codec import pack
-
+    analyse = file.analyse  # Loads the parsers, which the parent never needs.
     for language in sys.argv[1:]:
         analyse(b"", language, "utf-8")  # Loads its grammar, while the parent is still busy.
     gc.freeze()
@@ -56,9 +53,9 @@ def main() -> None:
     send(answers, "ready")
     while True:
         for data, language, encoding, parser_fault in receive(sys.stdin.buffer):
-            _end_after(BASE_SECONDS + SECONDS_PER_MEGABYTE * len(data) / 1e6)
+            platforms.exit_after(BASE_SECONDS + SECONDS_PER_MEGABYTE * len(data) / 1e6)
             analysis, text = analyse(data, language, encoding, parser_fault)
-            _end_after(0)
+            platforms.exit_after(0)
             send(answers, (pack(tuple(analysis)), text))
 
 
@@ -67,3 +64,6 @@ if __name__ == "__main__":
         main()
     except EOFError, BrokenPipeError:
         os._exit(0)
+    except Exception:
+        sys.excepthook(*sys.exc_info())
+        os._exit(_FAILED)

@@ -5,12 +5,12 @@ import functools
 import itertools
 import os
 import sqlite3
-import sys
 import threading
 from collections.abc import Callable, Collection, Iterable, Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
+from lodemap import lazy
 from lodemap.errors import StorageError
 from lodemap.index.base.progress import JobControl
 from lodemap.index.base.rows import content_digest
@@ -19,13 +19,21 @@ from lodemap.index.storage.locking import is_busy
 from lodemap.index.storage.snapshot import Snapshot
 from lodemap.index.storage.snapshot_pool import SnapshotPool
 from lodemap.index.storage.writer import SCHEMA, Store, place_of
+from lodemap.workspace import platforms
 from lodemap.workspace.paths import cache_folder, check_root, path_and_ancestors
 from lodemap.workspace.scan.fingerprints import changed
 from lodemap.workspace.text import read_file
 
 if TYPE_CHECKING:
+    from lodemap.index.storage import cleanup
+    from lodemap.index.sync import update
     from lodemap.index.sync.update import Updater
+    from lodemap.workspace.watch import sync_cookie
     from lodemap.workspace.watch.watcher import Watcher
+else:
+    cleanup = lazy.module("lodemap.index.storage.cleanup")
+    sync_cookie = lazy.module("lodemap.workspace.watch.sync_cookie")
+    update = lazy.module("lodemap.index.sync.update")
 
 MAX_READERS = 8
 """How many queries run at once. Each has caches of its own, so this bounds memory."""
@@ -192,9 +200,7 @@ class Index:
             self._retire_snapshots()
             self._must_sweep, self._followed_layout, self._last_refresh_ended = True, None, 0
             if (folder := self._database.folder) and not (folder / "root").exists():
-                from lodemap.index.storage.cleanup import register
-
-                register(folder, self.root)
+                cleanup.register(folder, self.root)
             self._source = self._database.read_source()
         return self._source
 
@@ -240,11 +246,9 @@ class Index:
         self._last_refresh_ended = number
 
     def _is_confirmed_current(self) -> bool:
-        if sys.platform != "linux" or self._database.folder is None:
+        if not platforms.HAS_INOTIFY or self._database.folder is None:
             return False
-        from lodemap.workspace.watch.sync_cookie import is_confirmed_current
-
-        return is_confirmed_current(self._database.folder / "asks")
+        return sync_cookie.is_confirmed_current(self._database.folder / "asks")
 
     def _follow_folders(self, watcher: Watcher, job: JobControl) -> None:
         """Watch the folders that the index holds, and look again at each that had no watch until now."""
@@ -266,7 +270,7 @@ class Index:
         seen = db.execute("PRAGMA data_version").fetchone()
         if not (suspects := self._suspects(hints, job)):
             return
-        with self._database.writing(job.check, lambda holder: job.advance(f"waiting for {holder}", 0, 0)):
+        with self._database.writing(job.check, lambda owner: job.advance(f"waiting for {owner}", 0, 0)):
             if db.execute("PRAGMA data_version").fetchone() != seen:
                 suspects = self._suspects(hints, job)
             is_first = Store(db).entry("") is None
@@ -304,23 +308,19 @@ class Index:
 
     def _updating(self) -> Updater:
         if self._updater is None:
-            from lodemap.index.sync.update import Updater
-
-            self._updater = Updater(self.root)
+            self._updater = update.Updater(self.root)
         return self._updater
 
 
 def _why_absent(root: Path, db: sqlite3.Connection, path: str) -> str:
     """Why a path that exists is not indexed; empty if it does not exist."""
-    from lodemap.index.sync.update import Updater
-
     if not os.path.lexists(root / path):
         return ""
     store = Store(db)
     for step in reversed(path_and_ancestors(path)):
         if (entry := store.entry(step)) is None:
             # The index's own updater may be at work on another thread.
-            return Updater(root).scan(store).why_ignored(step)
+            return update.Updater(root).scan(store).why_ignored(step)
         if entry.reason:
             return entry.reason if step == path else f"{step} is left out ({entry.reason})"
     return "it holds no file that is"

@@ -10,7 +10,7 @@ from lodemap.index.base.progress import JobControl
 from lodemap.index.sync.index import Index
 from lodemap.records import BuildReport
 from lodemap.workspace.config import load_settings
-from lodemap.workspace.watch.watcher import start_watcher
+from lodemap.workspace.watch.start import start_watcher
 
 _RETRY_SECONDS = 2
 SWEEP_SECONDS = 30.0

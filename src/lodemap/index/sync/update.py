@@ -2,7 +2,6 @@
 
 import contextlib
 import functools
-import hashlib
 import os
 import sqlite3
 from array import array
@@ -10,11 +9,12 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
+from lodemap import lazy
 from lodemap.index.analysis.pool import Job, Outcome, Worker, WorkerPool
 from lodemap.index.analysis.terms import path_terms
 from lodemap.index.base.codec import compress, unpack
 from lodemap.index.base.progress import JobControl
-from lodemap.index.base.rows import Analysis, FileInfo, FileTerms
+from lodemap.index.base.rows import Analysis, FileInfo, FileTerms, content_digest
 from lodemap.index.storage.caveats import with_assumed_encoding
 from lodemap.index.storage.fact_cache import FactCache, fact_key
 from lodemap.index.storage.postings import PostingsWriter
@@ -28,7 +28,11 @@ from lodemap.workspace.scan.scanner import Scan
 from lodemap.workspace.text import decode, encoding_of, read_file
 
 if TYPE_CHECKING:
-    from lodemap.workspace.scan.ignore import Policy, Rules
+    from lodemap.workspace import masking
+    from lodemap.workspace.scan import ignore
+else:
+    ignore = lazy.module("lodemap.workspace.scan.ignore")
+    masking = lazy.module("lodemap.workspace.masking")
 
 _FEW_FILES = 8
 
@@ -45,14 +49,12 @@ class Updater:
         self.root = root
         self.cache = FactCache()
         self.spare_workers: list[Worker] = []
-        self._repositories: dict[Path, Rules] = {}
+        self._repositories: dict[Path, ignore.Rules] = {}
 
     def scan(self, store: Store) -> Scan:
         @functools.cache
-        def policy() -> Policy:
-            from lodemap.workspace.scan.ignore import Policy
-
-            return Policy(self.root, self._repositories)
+        def policy() -> ignore.Policy:
+            return ignore.Policy(self.root, self._repositories)
 
         return Scan(self.root, store, policy)
 
@@ -129,7 +131,7 @@ class _Intake:
             return
         self._store.mark_linked(path, absolute, stamp if on_disk.st_nlink > 1 else None)
         modified_ns = min(on_disk.st_mtime_ns, 1 << 62)
-        language, digest = language_of(path, data), hashlib.sha256(data).digest()[:16]
+        language, digest = language_of(path, data), content_digest(data)
         if self._store.identity(path) == (digest, language) and self._is_declared_as_before(path):
             self._store.touch(path, stamp, modified_ns)
             self._step()
@@ -184,10 +186,6 @@ class _Intake:
 
 def _text(data: bytes, language: str, analysis: Analysis) -> bytes:
     """The fact cache leaves out the text, which is large and quick to make again."""
-    from lodemap.workspace.masking import mask
-
-    return (
-        compress(mask(decode(data, analysis.encoding), declaration_of(language).literals).encode())
-        if analysis.chunks
-        else b""
-    )
+    if not analysis.chunks:
+        return b""
+    return compress(masking.mask(decode(data, analysis.encoding), declaration_of(language).literals).encode())

@@ -18,7 +18,7 @@ def stamp_of(info: os.stat_result) -> int:
 
 
 def stamp_to_keep(path: str | Path, *, follow: bool = False) -> int:
-    """The stamp to compare with later. Take it before reading what it vouches for."""
+    """The stamp to compare with later. Take it before reading the file or listing the folder."""
     now = time.time_ns()
     try:
         info = os.stat(path, follow_symlinks=follow)

@@ -16,7 +16,7 @@ from inotify_simple import INotify, flags
 
 from lodemap.workspace.paths import parent_of
 from lodemap.workspace.watch.sync_cookie import CookieResponder
-from lodemap.workspace.watch.watcher import Watcher
+from lodemap.workspace.watch.watcher import Watcher, identity_of
 
 _ENTRIES = int(flags.CREATE | flags.DELETE | flags.MOVED_FROM | flags.MOVED_TO)
 _CONTENT = int(flags.MODIFY | flags.ATTRIB | flags.CLOSE_WRITE)
@@ -63,7 +63,8 @@ class InotifyWatcher(Watcher):
     def __init__(self, root: Path, asks: Path, poll_ms: int) -> None:
         super().__init__(poll_ms, "the limit on inotify watches is reached")
         self._polling_mode, self.mode = self.mode, "file events"
-        self._root, self._root_identity = root, (0, 0)
+        self._root = root
+        self._root_identity: tuple[int, int] | None = None
         self._kernel = INotify(nonblocking=True)
         self._wake = os.eventfd(0, os.EFD_CLOEXEC)
         self._folder_of: dict[int, str] = {}
@@ -142,12 +143,8 @@ class InotifyWatcher(Watcher):
 
     def _root_is_the_same(self) -> bool:
         """No event tells that a folder above the root was moved."""
-        try:
-            info = os.stat(self._root)
-        except OSError:
-            return False
-        before, self._root_identity = self._root_identity, (info.st_dev, info.st_ino)
-        return before == self._root_identity
+        before, self._root_identity = self._root_identity, identity_of(self._root)
+        return before is not None and before == self._root_identity
 
     def _add(self, folder: str) -> None:
         try:

@@ -1,7 +1,7 @@
-"""A live process vouches for the index, so that a one-shot command can skip the sweep (Linux only).
+"""Sync cookies: a watching process confirms that the index is current, so a command can skip its sweep.
 
-The command drops a marker in a folder under the live process's watch. The marker's event queues
-behind those of all earlier writes, and the live process removes the marker once it has indexed them.
+This needs inotify. The command drops a marker in a watched folder. The marker's event queues
+behind those of all earlier writes, and the watching process removes the marker once it has indexed them.
 """
 
 import contextlib

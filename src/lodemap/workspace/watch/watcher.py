@@ -1,11 +1,9 @@
 """Learn that files changed. Events are hints: only a watcher that provably missed none spares the sweep."""
 
-import sys
+import os
 import threading
 from collections.abc import Collection
 from pathlib import Path
-
-from lodemap.workspace.config import Settings
 
 
 class Watcher:
@@ -42,61 +40,10 @@ class Watcher:
         """Free resources, once no thread waits."""
 
 
-class PortableWatcher(Watcher):
-    """Wakes on events from watchfiles. That may drop events in silence, so questions still sweep."""
-
-    def __init__(self, root: Path, poll_ms: int) -> None:
-        super().__init__(poll_ms, "file events are unavailable")
-        self._polling_mode, self.mode = self.mode, "file events, and a sweep before each answer"
-        self._root = root
-        self._folders: list[Path] = []
-        self._restart = threading.Event()
-
-    def wait(self, seconds: float) -> None:
-        import watchfiles
-
-        self._restart.clear()
-        if self.stopped.is_set() or not self._folders:
-            super().wait(seconds)
-            return
-        events = watchfiles.watch(
-            *self._folders,
-            watch_filter=None,
-            recursive=False,
-            stop_event=self._restart,
-            raise_interrupt=False,
-            rust_timeout=max(1, round(seconds * 1000)),
-            yield_on_timeout=True,
-        )
-        try:
-            next(events, None)
-        except OSError, RuntimeError:
-            self.mode = self._polling_mode
-            super().wait(seconds)
-        finally:
-            events.close()
-
-    def follow(self, folders: Collection[str]) -> list[str]:
-        self._folders = [self._root / folder for folder in folders]
-        self._restart.set()
-        return []
-
-    def stop(self) -> None:
-        super().stop()
-        self._restart.set()
-
-
-def start_watcher(root: Path, asks: Path, settings: Settings) -> Watcher:
-    """The best watcher that works here. Other processes ask it to vouch for the index through `asks`."""
-    if settings.watch == "poll":
-        return Watcher(settings.poll_ms, "as the settings ask")
-    if sys.platform != "linux":
-        return PortableWatcher(root, settings.poll_ms)
-    from lodemap.workspace.watch.inotify import InotifyWatcher, silent_file_system
-
-    if kind := silent_file_system(root):
-        return Watcher(settings.poll_ms, f"a {kind} mount does not report every change")
+def identity_of(folder: Path) -> tuple[int, int] | None:
+    """The device and inode, which differ once another folder has taken the name; None if there is none."""
     try:
-        return InotifyWatcher(root, asks, settings.poll_ms)
-    except OSError as error:
-        return Watcher(settings.poll_ms, f"inotify: {error.strerror}")
+        info = os.stat(folder)
+    except OSError:
+        return None
+    return info.st_dev, info.st_ino
