@@ -25,6 +25,7 @@ and the import counts towards layers and cycles. `tests/test_lazy.py` checks tha
   NamedTuple are: import their types by name in the first branch alone, like `Segment` above.
 - A missing library raises `ImportError` at the first use.
 - Each access costs a function call, so bind the attribute to a local name before a hot loop.
+- A module whose name is data, such as a language's folder or its grammar, is loaded by `import_module`.
 - Python's import lock makes the first use safe from several threads at once.
 """
 

@@ -1,11 +1,18 @@
-"""The `lodemap` program. A whole command has about 150 ms, so it loads only what that command needs."""
+"""The `lodemap` program. Imports take most of a command's time, so each loads only what it needs."""
 
 import contextlib
 import gc
 import io
 import os
 import sys
-from typing import NoReturn
+from typing import TYPE_CHECKING, NoReturn
+
+from lodemap import lazy
+
+if TYPE_CHECKING:
+    from lodemap.cli import app as _app
+else:
+    _app = lazy.module("lodemap.cli.app")
 
 INTERRUPTED = 130
 
@@ -18,13 +25,11 @@ def main() -> NoReturn:
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="backslashreplace", newline="\n")
     try:
-        from lodemap.cli.app import run
-
-        status = run(sys.argv[1:])
+        status = _app.run(sys.argv[1:])
     except KeyboardInterrupt:
         status = INTERRUPTED
     for stream in filter(None, (sys.stdout, sys.stderr)):
         with contextlib.suppress(OSError):
             stream.flush()
-    # The command has closed all that it opened; taking the interpreter apart would only add to the wait.
+    # The command has closed all that it opened; a normal interpreter shutdown would only add time.
     os._exit(status)

@@ -1,15 +1,20 @@
-"""The table of commands, and what becomes of a failure."""
+"""The table of commands, and the mapping from errors to messages and exit statuses."""
 
 import os
 from collections.abc import Sequence
-from importlib import import_module
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from lodemap import lazy
 from lodemap.cli import output
 from lodemap.cli.plain_values import skip_validation_of_plain_values
 from lodemap.errors import LodemapError, UsageError
+
+if TYPE_CHECKING:
+    from importlib import metadata
+else:
+    metadata = lazy.module("importlib.metadata")
 
 # Each module holds functions named after its commands.
 COMMANDS = {
@@ -26,9 +31,7 @@ _ALL = {name: module for module, names in COMMANDS.items() for name in names}
 
 def _print_version(wanted: bool) -> None:
     if wanted:
-        from importlib.metadata import version
-
-        output.write(f"lodemap {version('lodemap')}\n")
+        output.write(f"lodemap {metadata.version('lodemap')}\n")
         raise typer.Exit
 
 
@@ -85,7 +88,7 @@ def run(arguments: Sequence[str]) -> int:
 
 
 def _app(only: str | None) -> typer.Typer:
-    """Building a command costs milliseconds, so a line that names one gets that one alone."""
+    """The application with the command `only`, or with all. Registering each one costs milliseconds."""
     app = typer.Typer(
         add_completion=not only,
         rich_markup_mode=None,
@@ -93,7 +96,7 @@ def _app(only: str | None) -> typer.Typer:
     )
     app.callback()(lodemap)
     for name in [only] if only else _ALL:
-        command = getattr(import_module(f"lodemap.cli.commands.{_ALL[name]}"), name)
+        command = getattr(lazy.module(f"lodemap.cli.commands.{_ALL[name]}"), name)
         app.command(name, short_help=(command.__doc__ or "").partition("\n")[0])(command)
     return app
 

@@ -5,14 +5,23 @@ import dataclasses
 import os
 import sys
 from collections.abc import Callable, Iterable
-from typing import IO, Any
+from typing import IO, TYPE_CHECKING, Any
 
+from lodemap import lazy
 from lodemap.records import Results
 from lodemap.tools.render import PLAIN, Style
 
+if TYPE_CHECKING:
+    import json
+
+    from lodemap.cli import colour
+else:
+    json = lazy.module("json")
+    colour = lazy.module("lodemap.cli.colour")
+
 
 class ReaderGoneError(Exception):
-    """The reader of stdout has seen enough, as `head` does."""
+    """The reader of stdout closed the pipe, as `head` does."""
 
 
 def is_terminal(stream: IO[str] | None) -> bool:
@@ -22,9 +31,7 @@ def is_terminal(stream: IO[str] | None) -> bool:
 def style() -> Style:
     if not is_terminal(sys.stdout) or os.environ.get("NO_COLOR") or os.environ.get("TERM") == "dumb":
         return PLAIN
-    from lodemap.cli.colour import Colour
-
-    return Colour()
+    return colour.Colour()
 
 
 def write(text: str) -> None:
@@ -39,15 +46,13 @@ def print_lines(lines: Iterable[str]) -> None:
 
 
 def print_json(value: object) -> None:
-    import json
-
     write(json.dumps(value, default=_fields, indent=2 if is_terminal(sys.stdout) else None) + "\n")
 
 
 def print_list[T](
     found: Results[T], rows: Callable[[Results[T], Style], Iterable[str]], *, as_json: bool, empty: str
 ) -> None:
-    """What is missing from the list is said on stderr, so that JSON stays a plain list."""
+    """Print a list. Notes on what it leaves out go to stderr, so that the JSON stays a plain list."""
     if as_json:
         print_json(found)
     elif found:
@@ -69,7 +74,7 @@ def note_cut(shown: int, total: int, noun: str) -> None:
 
 
 def note(message: str) -> None:
-    """One line, whatever the message quotes."""
+    """Print a message on stderr as one line, with control characters escaped."""
     line = "".join(c if c.isprintable() else ascii(c)[1:-1] for c in message)
     if sys.stderr:
         with contextlib.suppress(OSError):

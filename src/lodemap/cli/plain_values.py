@@ -30,7 +30,7 @@ class _Shortcut:
 def skip_validation_of_plain_values(command: Any, parent: typer.Context | None = None) -> None:
     """Change the parameters of a command, and of its subcommands, in place."""
     context = typer.Context(command, parent, **command.context_settings)
-    for param in command.get_params(context):  # The option for help is made on this call.
+    for param in command.get_params(context):  # This also creates the --help option.
         param.get_runtime_param = lambda typers=param.get_runtime_param: _Shortcut(typers)
     for subcommand in getattr(command, "commands", {}).values():
         skip_validation_of_plain_values(subcommand, context)

@@ -3,22 +3,27 @@
 import time
 from typing import TYPE_CHECKING
 
+from lodemap import lazy
 from lodemap.records import Progress
 
 if TYPE_CHECKING:
-    import rich.progress
+    from rich import console, progress
+else:
+    console = lazy.module("rich.console")
+    progress = lazy.module("rich.progress")
 
-_PATIENCE_SECONDS = 0.3
+
+_DELAY_SECONDS = 0.3
 
 
 class ProgressBar:
     def __init__(self) -> None:
         self._due = 0.0
-        self._bar: rich.progress.Progress | None = None
+        self._bar: progress.Progress | None = None
         self._stage = ""
 
     def __call__(self, step: Progress) -> None:
-        self._due = self._due or time.monotonic() + _PATIENCE_SECONDS
+        self._due = self._due or time.monotonic() + _DELAY_SECONDS
         if time.monotonic() < self._due:
             return
         bar = self._bar = self._bar or _started_bar()
@@ -35,9 +40,7 @@ class ProgressBar:
         self._bar, self._stage, self._due = None, "", 0.0
 
 
-def _started_bar() -> rich.progress.Progress:
-    from rich import console, progress
-
+def _started_bar() -> progress.Progress:
     bar = progress.Progress(
         progress.TextColumn("{task.description}", markup=False),
         progress.BarColumn(),

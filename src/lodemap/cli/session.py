@@ -34,7 +34,7 @@ def named_root(ctx: typer.Context) -> str | None:
 def opened(
     ctx: typer.Context, *, embedder: str | None = None, bar: ProgressBar | None = None
 ) -> Iterator[Lodemap]:
-    """Leave the block before printing: that takes the progress bar off the screen."""
+    """Open the workspace. Print only after the block ends, since that erases the progress bar."""
     bar = bar or ProgressBar()
     progress = bar if is_terminal(sys.stderr) else None
     try:

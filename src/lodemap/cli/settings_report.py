@@ -37,7 +37,7 @@ def settings_in_force(root: Path) -> dict[str, Setting]:
 
 
 def _without_secrets(key: str, value: object) -> object:
-    """A key may also stand in a URL, before its host or in its query."""
+    """Mask secrets, including any in a URL's user name, password or query."""
     if key.endswith(("key", "token")):
         return MASK
     if isinstance(value, int | float):

@@ -1,4 +1,6 @@
-"""The folders that the client has open. Each era of the protocol has its own way to ask."""
+"""The folders that the client has open. Older protocol versions ask for them with `roots/list`;
+newer ones answer a tool call with a request for input, and the client repeats the call with its roots.
+"""
 
 import asyncio
 from collections.abc import Iterable
@@ -34,7 +36,7 @@ class ClientRoots:
                     self._folders = await _ask(ctx)
         return self._folders
 
-    def hear(self, params: types.CallToolRequestParams) -> None:
+    def record_answer(self, params: types.CallToolRequestParams) -> None:
         """Take the answer to `QUESTION` from a repeated call."""
         if params.input_responses is not None:
             answer = params.input_responses.get(_KEY)

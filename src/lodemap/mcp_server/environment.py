@@ -17,7 +17,7 @@ VARIABLES = (
     "OPENAI_API_KEY",
     "GEMINI_API_KEY",
     "OLLAMA_HOST",
-    # How it gets there.
+    # Proxies and certificates for those requests.
     "HTTP_PROXY",
     "HTTPS_PROXY",
     "ALL_PROXY",

@@ -23,11 +23,12 @@ from lodemap.tools.toolbox import error_reply
 from lodemap.workspace.paths import printable
 
 _THREADS = 32
-# Most lookups end within this, and a trip through the event loop would take them as long again.
+# A call is awaited synchronously for this long. Most lookups end by then, and going through the event loop
+# would double their time.
 _QUICK_SECONDS = 0.004
 _PROGRESS_SECONDS = 0.2
 _STATUS_SECONDS = 5
-# A build competes for the interpreter, so it lets the handshake's last messages pass first.
+# The first build starts after this delay, so that it does not compete with the handshake for the GIL.
 _HEAD_START_SECONDS = 0.1
 _SEVERAL_ROOTS = "\nIf several roots are open, a call asks them all, unless its `root` names one."
 _READ_ONLY = types.ToolAnnotations(read_only_hint=True, open_world_hint=False)
@@ -50,7 +51,7 @@ class Service:
             on_list_tools=self._list_tools,
             on_call_tool=self._call_tool,
         )
-        self.server.middleware.clear()  # Tracing, which nothing here would export.
+        self.server.middleware.clear()  # The SDK adds tracing, which lodemap does not export.
         for method, handler in (
             ("initialized", self._initialized),
             ("roots/list_changed", self._roots_changed),
@@ -94,7 +95,7 @@ class Service:
             tool_named(params.name)
         except LodemapError as error:
             raise MCPError(code=types.INVALID_PARAMS, message=str(error)) from None
-        self._client_roots.hear(params)
+        self._client_roots.record_answer(params)
         try:
             if (toolbox := await self._open(ctx)) is None:
                 return QUESTION
@@ -108,7 +109,7 @@ class Service:
 
         async def prepare() -> None:
             await asyncio.sleep(_HEAD_START_SECONDS)
-            with contextlib.suppress(LodemapError, OSError):  # The first call meets the fault and reports it.
+            with contextlib.suppress(LodemapError, OSError):  # The first tool call will report it.
                 await self._open(ctx)
 
         self._preparing = self._preparing or asyncio.create_task(prepare())
@@ -139,15 +140,15 @@ class Service:
         try:
             while not (await asyncio.wait([call], timeout=_PROGRESS_SECONDS))[0]:
                 waited, state = time.monotonic() - started, _build_state(toolbox)
-                # Whoever asks for the status of a long build wants to hear how far it is.
+                # During a long build, a status request returns early with the progress so far.
                 is_due = arguments.get("status") and state and waited >= _STATUS_SECONDS
                 if is_due or waited >= self._patience:
                     return _not_yet(state, waited)
-                # Each stage counts from 0 but progress must only grow, so seconds are its measure.
+                # MCP requires progress to increase, but each stage counts from 0, so report seconds.
                 await ctx.session.report_progress(round(waited, 2), message=state or "working")
             return call.result()
         except asyncio.CancelledError:
-            # A call that only outlasts our patience runs on, and leaves its work in the caches for a repeat.
+            # Only a cancelled call is stopped. One that timed out runs on, and warms the caches for a retry.
             cancelled.set()
             raise
         finally:

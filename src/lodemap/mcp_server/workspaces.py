@@ -59,7 +59,7 @@ class Workspaces:
         for root in roots:
             stack.push(self._watches.pop(root))
             stack.callback(self._repos.pop(root).close)
-        # Closing waits for a running question, whose answer nobody wants now.
+        # Closing waits for running queries, so it happens on a thread that the caller need not wait for.
         closing = threading.Thread(target=stack.close, name="lodemap-close", daemon=True)
         closing.start()
         closing.join(_CLOSING_SECONDS)

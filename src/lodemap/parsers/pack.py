@@ -1,12 +1,17 @@
 """The grammars of tree-sitter-language-pack, kept in the cache. Only `download` uses the network."""
 
 from functools import cache
-from importlib import import_module
 from importlib.util import find_spec
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
+from lodemap import lazy
 from lodemap.errors import LodemapError
 from lodemap.workspace.paths import cache_folder, private_folder
+
+if TYPE_CHECKING:
+    import tree_sitter_language_pack as language_pack
+else:
+    language_pack = lazy.module("tree_sitter_language_pack")
 
 _PACKAGE = "tree_sitter_language_pack"
 _FOLDER = "grammars"
@@ -30,7 +35,7 @@ def download(names: list[str]) -> None:
     private_folder(_FOLDER)
     try:
         _pack().download(names)
-    except import_module(_PACKAGE).Error as error:
+    except language_pack.Error as error:
         raise LodemapError(f"cannot download the grammars: {error}") from error
     downloaded.cache_clear()
 
@@ -38,16 +43,15 @@ def download(names: list[str]) -> None:
 def grammar(name: str) -> Any:
     try:
         return _pack().language_cache_only(name)
-    except import_module(_PACKAGE).Error as error:
+    except language_pack.Error as error:
         raise LookupError(str(error)) from error
 
 
 def definitions_query(name: str) -> str:
     """The pack's tags query, with `@doc` disabled: there it means a comment, and here a docstring."""
-    query: str = import_module(_PACKAGE).get_tags_query(name)
+    query: str = language_pack.get_tags_query(name)
     return query.replace("@doc", "@_doc")
 
 
 def _pack() -> Any:
-    module = import_module(_PACKAGE)
-    return module.pack_with_config(module.PackConfig(cache_dir=str(cache_folder() / _FOLDER)))
+    return language_pack.pack_with_config(language_pack.PackConfig(cache_dir=str(cache_folder() / _FOLDER)))

@@ -71,9 +71,11 @@ def code_of(language: str, text: str) -> tuple[Language, bytes]:
     declared = declarations()[language]
     if declared.embed:
         language, text = declared.embed(text)
+        # The file itself names the embedded language, which may be any word.
+        declared = declaration_of(language if declaration_of(language).grammar else "text")
     elif declared.dialect:
-        language = declared.dialect(text)
-    return declarations()[language], text.encode(errors="replace")
+        declared = declarations()[declared.dialect(text)]
+    return declared, text.encode(errors="replace")
 
 
 @cache

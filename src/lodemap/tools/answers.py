@@ -17,6 +17,7 @@ from lodemap.tools.paging import (
     fitting,
     page,
 )
+from lodemap.workspace.config import load_settings
 
 Names = Sequence[str]
 Paths = Annotated[Names, "Only these files, folders or globs"]
@@ -43,8 +44,6 @@ def context(
     """Start here for any bug, feature or question about the code. Returns the source that matters for the
     task, with line numbers, best first, then pointers to further code and tests. For more, call again with
     what you got in `known`."""
-    from lodemap.workspace.config import load_settings
-
     budget = load_settings(repo.root).max_tokens if max_tokens is None else max_tokens
     pack = repo.build_context(
         task,
@@ -215,7 +214,7 @@ def _listed[T](
 
 
 def _folder_page(repo: Lodemap, folder: str, offset: int, share: Share) -> str:
-    """A limit keeps a tree's most telling files, so a page is what a higher limit adds."""
+    """One page of a folder. `tree` keeps the shallowest files, so a page is what a higher limit adds."""
     earlier = {file.path for file in repo.tree(folder, limit=offset)} if offset else set()
     count = _MOST_ROWS // 2
     while True:

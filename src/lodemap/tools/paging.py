@@ -19,7 +19,7 @@ class Share(NamedTuple):
     spent_tokens: int = 0
 
     def after(self, *texts: str) -> Share:
-        """The share once `texts` are in the reply too. A text that was not counted costs a token a byte."""
+        """The share left after `texts`. Each byte of a text that is not `Counted` is taken as a token."""
         sizes = [len(text.encode(errors="replace")) for text in texts]
         tokens = [t.tokens if isinstance(t, Counted) else size for t, size in zip(texts, sizes, strict=True)]
         return Share(self.roots, self.spent_bytes + sum(sizes), self.spent_tokens + sum(tokens))

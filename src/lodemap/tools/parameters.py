@@ -23,18 +23,18 @@ class Parameter(NamedTuple):
     is_required: bool
 
     def read(self, value: Any) -> Any:
-        """Models often quote a number or a flag, or send one item for a list; their meaning is plain."""
+        """Convert a model's value. A quoted number or flag, or one item in place of a list, is accepted."""
         match self.schema["type"], value:
             case "string", str() if value in self.schema.get("enum", [value]):
-                return _whole(value)
+                return _encodable(value)
             case "integer", int() | float() | str() if _is_count(digits := str(value).removesuffix(".0")):
                 return int(digits)
             case "boolean", bool() | "true" | "false":
                 return value in (True, "true")
             case "array", str():
-                return [_whole(value)] if value else []
+                return [_encodable(value)] if value else []
             case "array", list() | tuple() if len(value) <= MAX_ITEMS and all(type(v) is str for v in value):
-                return [_whole(item) for item in value]
+                return [_encodable(item) for item in value]
         choices = self.schema.get("enum")
         expected = f"one of {', '.join(choices)}" if choices else _EXPECTED[self.schema["type"]]
         raise UsageError(f"{self.name} must be {expected}")
@@ -60,8 +60,8 @@ def parameter_of(declared: inspect.Parameter) -> Parameter:
     return Parameter(declared.name, schema, is_required)
 
 
-def _whole(text: str) -> str:
-    """JSON can spell half a character, which nothing else can hold."""
+def _encodable(text: str) -> str:
+    """Replace lone surrogates, which JSON can spell but UTF-8 cannot encode."""
     return text.encode(errors="replace").decode()
 
 

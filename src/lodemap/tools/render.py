@@ -180,8 +180,8 @@ def status(state: Status, window: slice, style: Style = PLAIN) -> Iterator[str]:
     yield f"{style.name('kept fresh by')}: {state.freshness}"
     # The rare reasons come first: nobody wonders why the images were skipped.
     counts = Counter(file.reason for file in state.skipped)
-    by_rarity = sorted(state.skipped, key=lambda file: counts[file.reason])
-    skipped = [_row(style.place(printable(file.path)), _brief(file.reason)) for file in by_rarity]
+    rarest_first = sorted(state.skipped, key=lambda file: counts[file.reason])
+    skipped = [_row(style.place(printable(file.path)), _brief(file.reason)) for file in rarest_first]
     yield from _section("skipped", skipped, window, style)
 
 

@@ -1,15 +1,22 @@
 """Answer a model's tool calls."""
 
+import json
 import threading
 from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
+from lodemap import lazy
 from lodemap.errors import LodemapError, NotFoundError, UsageError
 from lodemap.facade import Lodemap
 from lodemap.tools.paging import LIST_BYTES, Share, clipped
 from lodemap.tools.table import ROOT, Tool, tool_named
 from lodemap.workspace.paths import printable
+
+if TYPE_CHECKING:
+    import asyncio
+else:
+    asyncio = lazy.module("asyncio")
 
 Arguments = Mapping[str, Any] | str | None
 
@@ -45,8 +52,6 @@ class Toolbox:
 
     async def acall(self, name: str, arguments: Arguments = None) -> Reply:
         """`call`, on a thread, so that the event loop runs on. Cancelling the task stops the query."""
-        import asyncio
-
         abandoned = threading.Event()
         try:
             with Lodemap.cancel_on(abandoned):
@@ -72,8 +77,6 @@ def error_reply(error: Exception) -> Reply:
 def _as_mapping(arguments: Arguments) -> Mapping[str, Any]:
     parsed: object = arguments or {}
     if isinstance(parsed, str):
-        import json
-
         try:
             parsed = json.loads(parsed)
         except (ValueError, RecursionError) as error:
@@ -84,7 +87,7 @@ def _as_mapping(arguments: Arguments) -> Mapping[str, Any]:
 
 
 def _from_each(repos: tuple[Lodemap, ...], share: Share, tool: Tool, values: dict[str, Any]) -> str:
-    """Each root's answer below its name. That a root lacks the target matters only if all do.
+    """Each root's answer below its name. A root that lacks the target is left out, unless all lack it.
 
     The roots first get equal shares. If some have much less to show than others, the others are asked again
     with all that is left.

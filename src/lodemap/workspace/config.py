@@ -4,11 +4,20 @@ import functools
 import re
 from collections.abc import Callable, Iterator, Mapping
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
+from lodemap import lazy
 from lodemap.errors import ConfigError
 from lodemap.workspace.paths import user_config_file
 from lodemap.workspace.text import decode, read_file
+
+if TYPE_CHECKING:
+    import difflib
+
+    from lodemap.workspace import toml
+else:
+    difflib = lazy.module("difflib")
+    toml = lazy.module("lodemap.workspace.toml")
 
 MAX_CONFIG_BYTES = 1 << 20
 _CONFLICT_MARKER = r"(?:<{7,}|\|{7,}|={7,}|>{7,})(?: |$)"
@@ -90,8 +99,6 @@ def _read(file: Path, *, trusted: bool) -> _Reading:
 
 @functools.lru_cache(16)
 def _parse(data: bytes, file: Path, shared: bool) -> _Reading:
-    from lodemap.workspace import toml  # Most roots have no settings, and need not load the reader.
-
     first_error = None
     for text, trouble in _versions(decode(data), shared):
         try:
@@ -107,7 +114,7 @@ def _parse(data: bytes, file: Path, shared: bool) -> _Reading:
 
 
 def _versions(text: str, shared: bool) -> Iterator[tuple[str, str]]:
-    """The text, then what is left of it without the damage that is not ours, each with what that was."""
+    """Texts to try parsing, each with a warning: as is, without merge conflicts, then our table alone."""
     yield text, ""
     if (ours := _before_merge(text)) != text:
         trouble = "has conflict markers, so the settings from before the merge hold"
@@ -131,8 +138,6 @@ def _before_merge(text: str) -> str:
 
 def _checked(file: Path, key: str, value: Any) -> Any:
     if key not in _KEYS:
-        import difflib
-
         near = difflib.get_close_matches(key, _KEYS, 1)
         advice = f"did you mean {near[0]!r}?" if near else f"the settings are {', '.join(_KEYS)}"
         raise ConfigError(f"{file}: unknown setting {key!r}; {advice}")

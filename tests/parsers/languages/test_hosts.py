@@ -65,7 +65,8 @@ def test_a_notebook_is_read_in_the_language_of_its_kernel():
     assert [
         each.name for each in extract("notebook", notebook("def a; end", language="ruby")).definitions
     ] == ["a"]
-    assert not extract("notebook", notebook("a = 1", language="R")).definitions
+    for unreadable in ("R", "markdown", "notebook", "no such language"):
+        assert not extract("notebook", notebook("# a\na = 1", language=unreadable)).definitions
 
 
 @pytest.mark.parametrize(

@@ -1,15 +1,22 @@
 """Commands that look for code."""
 
 import sys
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Context, Option
 
+from lodemap import lazy
 from lodemap.cli import output
 from lodemap.cli.options import Embedder, Exclude, Json, Languages, Limit, Paths, Semantic
 from lodemap.cli.session import located, located_target, opened, scope
 from lodemap.errors import UsageError
 from lodemap.tools import render
+from lodemap.workspace.text import decode
+
+if TYPE_CHECKING:
+    import json
+else:
+    json = lazy.module("json")
 
 MAX_STDIN_BYTES = 16 << 20
 
@@ -150,12 +157,8 @@ def grep(
 def _words(given: list[str]) -> str:
     if given != ["-"]:
         return " ".join(given)
-    from json import detect_encoding
-
-    from lodemap.workspace.text import decode
-
     data = sys.stdin.buffer.read(MAX_STDIN_BYTES + 1) if sys.stdin else b""
     if len(data) > MAX_STDIN_BYTES:
         raise UsageError(f"stdin holds more than {MAX_STDIN_BYTES >> 20} MB: send the part that matters")
     # UTF-8, or the UTF-16 of a log that PowerShell saved. A wider guess would cost 100 ms.
-    return decode(data, detect_encoding(data))
+    return decode(data, json.detect_encoding(data))

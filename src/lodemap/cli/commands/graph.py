@@ -2,10 +2,11 @@
 
 import sys
 from collections.abc import Callable
-from typing import Annotated, Literal
+from typing import TYPE_CHECKING, Annotated, Literal
 
 from typer import Argument, Context, Option
 
+from lodemap import lazy
 from lodemap.cli import output
 from lodemap.cli.options import Depth, Exclude, File, Json, Languages, Limit, OptionalLimit, Paths, Target
 from lodemap.cli.session import located, located_target, opened, scope
@@ -13,6 +14,12 @@ from lodemap.errors import UsageError
 from lodemap.facade import Lodemap
 from lodemap.records import Impact, Reference, Results
 from lodemap.tools import render
+
+if TYPE_CHECKING:
+    from lodemap.cli.graph_formats import page, text
+else:
+    page = lazy.module("lodemap.cli.graph_formats.page")
+    text = lazy.module("lodemap.cli.graph_formats.text")
 
 _USES = 200
 _ROWS_OF_IMPACT = 50
@@ -135,8 +142,6 @@ def graph(
       lodemap graph --format html > graph.html
       lodemap graph --format mermaid --by folder --path src
     """
-    from lodemap.cli.graph_formats import page, text
-
     notation = "json" if as_json else notation
     if notation == "html" and output.is_terminal(sys.stdout):
         raise UsageError("send the page to a file: lodemap graph --format html > graph.html")

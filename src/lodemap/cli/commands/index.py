@@ -66,7 +66,7 @@ def watch(ctx: Context, as_json: Json = False) -> None:
     bar = ProgressBar()
     with opened(ctx, bar=bar) as repo, repo.watch(reports.put):
         output.note(f"watching {printable(str(repo.root))}; Ctrl-C stops")
-        repo.status()  # The watcher keeps quiet about a fault, such as a full disk; a question reports it.
+        repo.status()  # A query raises errors, such as a full disk, that the watcher would swallow.
         while True:
             report = reports.get()
             bar.clear()

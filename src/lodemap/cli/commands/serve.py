@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 
 from typer import Context, Option
 
+from lodemap import lazy
 from lodemap.cli import output
 from lodemap.cli.options import Embedder
 from lodemap.cli.session import named_roots
@@ -15,7 +16,17 @@ from lodemap.mcp_server.workspaces import Workspaces, usable_roots
 from lodemap.workspace.paths import find_root
 
 if TYPE_CHECKING:
-    from lodemap.mcp_server.service import Service
+    import secrets
+
+    from lodemap.mcp_server import http as http_transport
+    from lodemap.mcp_server import service as mcp_service
+    from lodemap.mcp_server import stdio as stdio_transport
+else:
+    secrets = lazy.module("secrets")
+    http_transport = lazy.module("lodemap.mcp_server.http")
+    stdio_transport = lazy.module("lodemap.mcp_server.stdio")
+    mcp_service = lazy.module("lodemap.mcp_server.service")
+
 
 _PORT = 7425
 
@@ -44,30 +55,22 @@ def serve(
     if port is not None and not http:
         raise UsageError("--port goes with --http")
     roots = list(dict.fromkeys(map(find_root, named_roots(ctx))))
-    from lodemap.mcp_server.service import Service
-
     if http:
         _serve_http(
-            Service(roots or usable_roots([]), Workspaces(embedder), patience),
+            mcp_service.Service(roots or usable_roots([]), Workspaces(embedder), patience),
             _PORT if port is None else port,
         )
     else:
-        from lodemap.mcp_server.stdio import serve_stdio
-
         if output.is_terminal(sys.stdin):
             output.note("waiting for an MCP client on stdin; `lodemap install` sets one up; Ctrl-C stops")
-        serve_stdio(Service(roots, Workspaces(embedder), patience))
+        stdio_transport.serve_stdio(mcp_service.Service(roots, Workspaces(embedder), patience))
 
 
-def _serve_http(service: Service, port: int) -> None:
-    import secrets
-
-    from lodemap.mcp_server.http import HOST, listen, serve_http
-
+def _serve_http(service: mcp_service.Service, port: int) -> None:
     signal.signal(signal.SIGTERM, lambda *_: sys.exit(0))
     chosen = os.environ.get("LODEMAP_TOKEN", "").strip()
     token = chosen or secrets.token_urlsafe()
-    with listen(port) as listener:
-        address = f"http://{HOST}:{listener.getsockname()[1]}/mcp"
+    with http_transport.listen(port) as listener:
+        address = f"http://{http_transport.HOST}:{listener.getsockname()[1]}/mcp"
         output.note(f"serving {address} with Authorization: Bearer {'$LODEMAP_TOKEN' if chosen else token}")
-        serve_http(service, listener, token)
+        http_transport.serve_http(service, listener, token)

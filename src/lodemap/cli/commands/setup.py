@@ -1,15 +1,29 @@
 """Commands that set lodemap up, check it, and tidy up after it."""
 
 import json
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Context, Exit, Option
 
+from lodemap import lazy
 from lodemap.cli import output
 from lodemap.cli.options import Json
 from lodemap.cli.session import named_root
 from lodemap.errors import RootError
+from lodemap.workspace.config import settings_files
 from lodemap.workspace.paths import cache_folder, find_root
+
+if TYPE_CHECKING:
+    from lodemap.cli import doctor as checks
+    from lodemap.cli import settings_report
+    from lodemap.cli.install import clients, plan
+    from lodemap.index.storage import cleanup
+else:
+    checks = lazy.module("lodemap.cli.doctor")
+    settings_report = lazy.module("lodemap.cli.settings_report")
+    clients = lazy.module("lodemap.cli.install.clients")
+    plan = lazy.module("lodemap.cli.install.plan")
+    cleanup = lazy.module("lodemap.index.storage.cleanup")
 
 
 def install(
@@ -31,11 +45,8 @@ def install(
       lodemap install codex --user --dry-run
       lodemap install cursor --remove
     """
-    from lodemap.cli.install.clients import client_named
-    from lodemap.cli.install.plan import plan_install, plan_removal
-
-    client, root = client_named(name), None if user else find_root(named_root(ctx))
-    edits = (plan_removal if remove else plan_install)(client, root, note=note, skill=skill)
+    client, root = clients.client_named(name), None if user else find_root(named_root(ctx))
+    edits = (plan.plan_removal if remove else plan.plan_install)(client, root, note=note, skill=skill)
     if not edits:
         state = "has no entry for lodemap" if remove else "is already set up"
         output.write(f"{client.title} {state} {'for this user' if user else 'in this project'}.\n")
@@ -53,10 +64,8 @@ def doctor(ctx: Context, as_json: Json = False) -> None:
     Example:
       lodemap doctor
     """
-    from lodemap.cli.doctor import examine
-
     findings, style = [], output.style()
-    for finding in examine(find_root(named_root(ctx))):
+    for finding in checks.examine(find_root(named_root(ctx))):
         findings.append(finding)
         if not as_json:
             state = style.faint("ok  ") if finding.state == "ok" else style.name(finding.state.upper())
@@ -75,11 +84,8 @@ def config(ctx: Context, as_json: Json = False) -> None:
     Example:
       lodemap config --json
     """
-    from lodemap.cli.settings_report import settings_in_force
-    from lodemap.workspace.config import settings_files
-
     root = find_root(named_root(ctx))
-    settings = settings_in_force(root)
+    settings = settings_report.settings_in_force(root)
     files = [str(file) for file in settings_files(root)]
     if as_json:
         output.print_json({"root": str(root), "files": files, "settings": settings})
@@ -105,8 +111,6 @@ def clean(
       lodemap clean
       lodemap clean --all
     """
-    from lodemap.index.storage import cleanup
-
     named = named_root(ctx)
     try:
         root = find_root(named)

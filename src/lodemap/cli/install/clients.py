@@ -1,4 +1,4 @@
-"""Where each client keeps its servers, and how it wants one described."""
+"""Where each client lists its MCP servers, and the format of an entry."""
 
 import os
 import sys
@@ -20,7 +20,7 @@ LODEMAP = (sys.executable, "-P", "-m", "lodemap")
 
 @dataclass(frozen=True, slots=True)
 class Client:
-    """Of several files, the first that exists is edited, else the last."""
+    """An MCP client. Of its settings files, the first that exists is edited, else the last."""
 
     title: str
     project_files: tuple[str, ...]
@@ -57,7 +57,7 @@ class Client:
         if root is not None and self.project_variable:
             return [*LODEMAP, "-C", self.project_variable, "serve"]
         if root is None or enclosing_work_tree(root) == root:
-            # Left unnamed, the root is right in a second work tree too, and after the folder has moved.
+            # An entry without a root keeps working in another work tree, and after the folder has moved.
             return [*LODEMAP, "serve"]
         return [*LODEMAP, "-C", str(root), "serve"]
 

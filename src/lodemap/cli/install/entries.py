@@ -38,7 +38,7 @@ class ServerList:
         return self._checked(text)
 
     def without_entry(self) -> str:
-        """The text with no entry; none at all if it holds nothing else."""
+        """The text without lodemap's entry; empty if the file holds nothing else."""
         if self.entry is None:
             return self._text
         if self._text == self._syntax.put("", self._keys, self.entry):
@@ -68,7 +68,7 @@ class ServerList:
         return document
 
     def _checked(self, text: str) -> str:
-        """`text`, once it is certain that it says all that the file said of other things."""
+        """Return `text`, after checking that the edit changed nothing but lodemap's entry."""
         try:
             intact = _others(self._syntax.loads(text), self._keys) == _others(self._document, self._keys)
         except ValueError:

@@ -24,7 +24,7 @@ class Original:
 
     @property
     def newline(self) -> str:
-        """Mixed line ends are left as they are."""
+        """The file's line ending. Mixed ones are left as they are."""
         return "\r\n" if self.raw.count("\r\n") == self.raw.count("\n") > 0 else "\n"
 
     @property
@@ -43,7 +43,7 @@ class Edit:
     text: str
 
     def diff(self) -> str:
-        """The changed lines alone, and masked: their neighbours may hold other servers' keys."""
+        """A masked diff with no context lines, since those may hold other servers' keys."""
         name = str(self.original.path)
         before, after = self.original.text.splitlines(), self.text.splitlines()
         return mask("\n".join(difflib.unified_diff(before, after, name, name, n=0, lineterm="")))
@@ -76,7 +76,7 @@ def read(path: Path) -> Original:
 
 
 def _replace(path: Path, data: bytes) -> None:
-    """Readers see the old file or the new one, whatever happens in between."""
+    """Replace the file atomically."""
     before = path.stat() if path.exists() else None
     if before and not os.access(path, os.W_OK):
         raise OSError(0, "it is read-only")

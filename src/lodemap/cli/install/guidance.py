@@ -31,7 +31,8 @@ Use its MCP tools, or the shell:
 
 
 def with_note(text: str, displaced: Sequence[str] = ()) -> str:
-    """A file that holds only the note points to the `displaced` files of rules, which it would switch off."""
+    """Add or update the note. Alone in its file, it refers to the `displaced` rules files, which a client
+    stops reading once this file exists."""
     note = _note(() if without_note(text).strip() else displaced)
     if found := _NOTE.search(text):
         return text[: text.index(_BEGIN, found.start())] + note + text[found.end() :]
@@ -47,7 +48,7 @@ def with_skill(text: str) -> str:
 
 
 def without_skill(text: str) -> str:
-    """What the user added to the skill stays."""
+    """Remove the skill, but keep any text that the user added to it."""
     rest = without_note(text)
     return "" if rest == _SKILL_HEADER else rest
 
@@ -62,7 +63,7 @@ def _note(rules: Sequence[str]) -> str:
 
 
 def _shell_command() -> str:
-    """The short name if that starts this installation."""
+    """`lodemap` if that name starts this installation, else the full command."""
     found = platforms.find_program("lodemap")
     if found and Path(found).resolve().parent == Path(sys.executable).parent.resolve():
         return "lodemap"

@@ -1,4 +1,4 @@
-"""Edit JSON with comments in place: what an edit does not concern keeps its bytes."""
+"""Edit JSON with comments in place: every byte outside the edit is kept."""
 
 import json
 import re
@@ -21,28 +21,28 @@ loads = read_jsonc
 def put(text: str, keys: Sequence[str], value: Any) -> str:
     """Set the value at `keys`, making the objects that lead to it."""
     source, root = _parse(text)
-    holder = _top_object(root)
-    if holder is None:
+    parent = _top_object(root)
+    if parent is None:
         comments = text.rstrip() + "\n" if text.strip() else ""
         return put(comments + "{}\n", keys, value)
     for depth, key in enumerate(keys, 1):
-        members = _named(holder, key)
+        members = _named(parent, key)
         if not members:
             for inner in reversed(keys[depth:]):
                 value = {inner: value}
-            return _unwrap(_append(source, holder, key, value))
-        member, holder = members[-1], members[-1].children[-1]
+            return _unwrap(_append(source, parent, key, value))
+        member, parent = members[-1], members[-1].children[-1]
     written = _dumps(value, _margin(source, member), _indent_step(source))
-    return _unwrap(source[: holder.start_byte] + written + source[holder.end_byte :])
+    return _unwrap(source[: parent.start_byte] + written + source[parent.end_byte :])
 
 
 def drop(text: str, keys: Sequence[str]) -> str:
-    """Remove the member at `keys`, and the object that held it if that is left bare among others."""
+    """Remove the member at `keys`, and its parent if that is left empty and is not the only member."""
     while members := _find(text, keys):
         text = _unwrap(_without(_wrap(text), members[-1]))
-    holders = _find(text, keys[:-1])
-    if holders and _text(holders[-1].children[-1]) == b"{}" and len(loads(text)) > 1:
-        return _unwrap(_without(_wrap(text), holders[-1]))
+    parents = _find(text, keys[:-1])
+    if parents and _text(parents[-1].children[-1]) == b"{}" and len(loads(text)) > 1:
+        return _unwrap(_without(_wrap(text), parents[-1]))
     return text
 
 
@@ -74,20 +74,20 @@ def _top_object(root: Node) -> Node | None:
     return node
 
 
-def _members(holder: Node) -> list[Node]:
-    return [child for child in holder.children if child.type == "pair"]
+def _members(parent: Node) -> list[Node]:
+    return [child for child in parent.children if child.type == "pair"]
 
 
-def _named(holder: Node, key: str) -> list[Node]:
+def _named(parent: Node, key: str) -> list[Node]:
     """A key may be given twice; readers take the last."""
-    return [member for member in _members(holder) if json.loads(_text(member.children[0])) == key]
+    return [member for member in _members(parent) if json.loads(_text(member.children[0])) == key]
 
 
 def _find(text: str, keys: Sequence[str]) -> list[Node]:
-    holder, members = _top_object(_parse(text)[1]), []
+    parent, members = _top_object(_parse(text)[1]), []
     for key in keys:
-        members = _named(holder, key) if holder else []
-        holder = members[-1].children[-1] if members else None
+        members = _named(parent, key) if parent else []
+        parent = members[-1].children[-1] if members else None
     return members
 
 
@@ -118,10 +118,10 @@ def _member(key: str, value: Any, margin: bytes | None, step: bytes) -> bytes:
     return json.dumps(key).encode() + b": " + _dumps(value, margin, step)
 
 
-def _append(source: bytes, holder: Node, key: str, value: Any) -> bytes:
-    step, members = _indent_step(source), _members(holder)
-    last, close = holder.children[-2:]
-    line = _line_before(source, holder)
+def _append(source: bytes, parent: Node, key: str, value: Any) -> bytes:
+    step, members = _indent_step(source), _members(parent)
+    last, close = parent.children[-2:]
+    line = _line_before(source, parent)
     outer = line[: len(line) - len(line.lstrip())]
     margin = _margin(source, members[-1]) if members else outer + step
     if margin is None and last.type == "comment":
@@ -130,7 +130,7 @@ def _append(source: bytes, holder: Node, key: str, value: Any) -> bytes:
     head, tail = source[: last.end_byte], source[last.end_byte :]
     if not members:
         return head + added + b"\n" + outer + source[close.start_byte :]
-    if _code(holder)[-2].type == ",":
+    if _code(parent)[-2].type == ",":
         return head + added + b"," + tail
     end = members[-1].end_byte
     return head[:end] + b"," + head[end:] + added + tail
@@ -138,12 +138,12 @@ def _append(source: bytes, holder: Node, key: str, value: Any) -> bytes:
 
 def _without(source: bytes, member: Node) -> bytes:
     assert member.parent is not None and member.prev_sibling is not None
-    holder, before = member.parent, member.prev_sibling
-    parts = _code(holder)
+    parent, before = member.parent, member.prev_sibling
+    parts = _code(parent)
     position = parts.index(member)
     commas = [part for part in (parts[position + 1], parts[position - 1]) if part.type == ","][:1]
-    if len(holder.children) == 3 + len(commas):
-        return source[: holder.start_byte] + b"{}" + source[holder.end_byte :]
+    if len(parent.children) == 3 + len(commas):
+        return source[: parent.start_byte] + b"{}" + source[parent.end_byte :]
     # The line end after a comment has to stay if something else follows on the member's line.
     shares_line = source[member.end_byte :].partition(b"\n")[0].strip(b", \t\r")
     start = member.start_byte if before.type == "comment" and shares_line else before.end_byte

@@ -1,4 +1,4 @@
-"""Refuse a write that a link would lead astray. A repository chooses its links, and may be a stranger's."""
+"""Refuse to write through an unsafe symbolic link, which an untrusted repository could plant."""
 
 import os
 from pathlib import Path
@@ -21,7 +21,7 @@ def check_links(root: Path, path: Path) -> None:
         return
     if not target.is_relative_to(root):
         problem = "outside the project"
-    elif any(_is_gits(root / step) for step in _steps(target.relative_to(root))):
+    elif any(_is_in_git_folder(root / step) for step in _steps(target.relative_to(root))):
         problem = "which belongs to git"
     elif _kind(target) != _kind(path):
         problem = "another kind of file"
@@ -38,6 +38,6 @@ def _steps(relative: Path) -> list[Path]:
     return [relative, *relative.parents[:-1]]
 
 
-def _is_gits(path: Path) -> bool:
-    """A git folder may have any name, and some file systems ignore the case of `.git`."""
+def _is_in_git_folder(path: Path) -> bool:
+    """Whether the path is in a git folder. That may have any name, or be `.git` in another case."""
     return path.name.lower() == ".git" or ((path / "HEAD").is_file() and (path / "objects").is_dir())

@@ -31,7 +31,7 @@ def plan_install(client: Client, root: Path | None, *, note: bool, skill: bool) 
 
 
 def plan_removal(client: Client, root: Path | None, *, note: bool, skill: bool) -> list[Edit]:
-    """Other clients may share the note and the skill, so each goes only when it is named."""
+    """The edits that undo an install. The note and skill may be shared, so they go only on request."""
     edits = [Edit(file, ServerList(client, file).without_entry()) for file in _read_each(client.files(root))]
     if note:
         originals = _read_each(rules_files.candidates(client, _project(root)))
@@ -63,7 +63,7 @@ def _read(root: Path | None, path: Path) -> Original:
 
 
 def _read_each(paths: Iterable[Path]) -> list[Original]:
-    """Each file once, by the first of the names that lead to it."""
+    """Read each file once, even if several of the paths are links to it."""
     by_target: dict[str, Path] = {}
     for path in paths:
         by_target.setdefault(os.path.realpath(path), path)

@@ -1,4 +1,4 @@
-"""Find the file of project rules that a client reads. Most read one name only where another is absent."""
+"""Find the file of project rules that a client reads. Most try several names, in a fixed order."""
 
 import contextlib
 import os
@@ -21,7 +21,7 @@ def in_force(client: Client, root: Path) -> Path:
     for rank in _ranks(client, root):
         if present := [root / name for name in rank if os.path.lexists(root / name)]:
             return present[0]
-        if any(_counts(folder / name) for folder in _folders_above(client, root) for name in rank):
+        if any(_takes_precedence(folder / name) for folder in _folders_above(client, root) for name in rank):
             return root / rank[0]
     return root / client.note_file
 
@@ -45,7 +45,7 @@ def _ranks(client: Client, root: Path) -> list[tuple[str, ...]]:
 
 def _fallback_names(client: Client, root: Path) -> list[str]:
     for path in (*client.files(root), *client.files(None)):
-        with contextlib.suppress(ConfigError, ValueError):  # Whoever edits that file reports its fault.
+        with contextlib.suppress(ConfigError, ValueError):  # Reported when the file is edited.
             if isinstance(names := toml.loads(files.read(path).text).get(client.fallback_setting), list):
                 return [name for name in map(str, names) if Path(name).name == name and is_prose(Path(name))]
     return []
@@ -60,8 +60,8 @@ def _folders_above(client: Client, root: Path) -> list[Path]:
     return []
 
 
-def _counts(path: Path) -> bool:
-    """The user's own rules for all projects are read in addition, and switch nothing off."""
+def _takes_precedence(path: Path) -> bool:
+    """Whether this file hides lower-ranked ones. The user's global rules are read too, and hide none."""
     return os.path.isfile(path) and path.parent != Path(os.path.realpath(Path.home()), ".claude")
 
 

@@ -15,24 +15,24 @@ def put(text: str, keys: Sequence[str], value: Any) -> str:
     """Set the value at `keys`, making the tables that lead to it."""
     document = tomlkit.parse(text)
     *path, name = keys
-    holder: Any = document
+    parent: Any = document
     for key in path:
-        holder = holder.get(key, {})
-    if isinstance(value, dict) and not isinstance(holder, InlineTable):
-        # At the end of the file, a new table comes between no comment and its subject.
+        parent = parent.get(key, {})
+    if isinstance(value, dict) and not isinstance(parent, InlineTable):
+        # Append at the end, so that no comment is separated from what it describes.
         table = f"[{'.'.join(keys)}]\n{tomlkit.dumps(value)}"
         return text.removesuffix("\n") + "\n\n" + table if text.strip() else table
-    holder[name] = value
+    parent[name] = value
     return tomlkit.dumps(document)
 
 
 def drop(text: str, keys: Sequence[str]) -> str:
     """Remove the table at `keys`, but not the comments that follow its last value."""
     document = tomlkit.parse(text)
-    holder: Any = document
+    parent: Any = document
     for key in keys[:-1]:
-        holder = holder[key]
-    following = _closing_comments(holder.pop(keys[-1]))
+        parent = parent[key]
+    following = _closing_comments(parent.pop(keys[-1]))
     rest = tomlkit.dumps(document)
     if "#" in following:
         # They introduce the next table, so they go back in front of what came after them.

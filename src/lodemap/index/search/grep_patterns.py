@@ -1,6 +1,6 @@
-r"""From a pattern to a search. `\w`, `\d`, `\s` and `\b` know every script, as they do in ripgrep.
+r"""Compile a grep pattern. `\w`, `\d`, `\s` and `\b` follow Unicode, as they do in ripgrep.
 
-In RE2 they know only ASCII, so text that holds more is searched with a rewritten pattern.
+In RE2 they match only ASCII, so other text is searched with a rewritten pattern.
 """
 
 import functools
@@ -50,7 +50,7 @@ class Pattern:
         return functools.partial(_start, self._unbounded, text)
 
     def _find_with_boundaries(self, text: bytes, start: int) -> int:
-        """Find lines that match if boundaries are left out, and then judge each."""
+        """Find candidate lines with the word boundaries left out, then check each with them."""
         while start <= len(text) and (offset := _start(self._unbounded, text, start)) >= 0:
             first, end = text.rfind(b"\n", 0, offset) + 1, text.find(b"\n", offset)
             line = text[first:end] if end >= 0 else text[first:]

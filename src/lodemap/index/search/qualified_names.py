@@ -11,6 +11,6 @@ def split_qualified(text: str) -> list[str]:
 
 
 def lies_within(qualifiers: list[str], path: str, qualified_name: str) -> bool:
-    """Whether the qualifiers stand, in order, among a symbol's folders, module and owners."""
+    """Whether the qualifiers appear, in order, among a symbol's folders, module and owners."""
     chain = iter([*os.path.splitext(path)[0].lower().split("/"), *qualified_name.lower().split(".")[:-1]])
     return all(qualifier.lower() in chain for qualifier in qualifiers)

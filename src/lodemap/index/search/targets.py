@@ -104,7 +104,7 @@ def _qualified(snapshot: Snapshot, qualifiers: list[str], name: str) -> list[tup
 
 
 def _meant(snapshot: Snapshot, text: str, path: str = "") -> list[tuple[str, int]]:
-    """What a target's name stands for, in the file at `path` or anywhere."""
+    """The definitions that a target's name may refer to, in the file at `path` or anywhere."""
     if path:  # A name may hold any character, so the form that lodemap prints is matched as a whole.
         definitions = enumerate(snapshot.definitions(path))
         if whole := [(path, n) for n, definition in definitions if definition.qualified_name == text]:
@@ -137,7 +137,7 @@ def _is_file(snapshot: Snapshot, text: str) -> bool:
 
 
 def _is_unindexed_file(snapshot: Snapshot, text: str) -> bool:
-    """Whether this spells a file that is left out, such as `.env`, which must not be read as a name."""
+    """Whether this is the path of an unindexed file, such as `.env`, and so not a symbol name."""
     return "." in text and os.path.isfile(snapshot.root / text)
 
 
@@ -164,7 +164,7 @@ def _only(snapshot: Snapshot, text: str, found: list[tuple[str, int]], name: str
             for symbol in symbols.search_names(snapshot, name, limit=3)
         ]
         raise NotFoundError(f"no symbol or file is called {printable(text)}{_did_you_mean(near)}")
-    found = _without_stand_ins(snapshot, found)
+    found = _primary_matches(snapshot, found)
     if len({path for path, _ in found}) == 1:
         # In `path:name`, prefer the top-level symbol to a member, since it has no longer name to use.
         is_in_file = text != name
@@ -175,7 +175,7 @@ def _only(snapshot: Snapshot, text: str, found: list[tuple[str, int]], name: str
     raise _ambiguous(snapshot, text, found)
 
 
-def _without_stand_ins(snapshot: Snapshot, found: list[tuple[str, int]]) -> list[tuple[str, int]]:
+def _primary_matches(snapshot: Snapshot, found: list[tuple[str, int]]) -> list[tuple[str, int]]:
     """Drop secondary matches: prototypes, constructors named after their type, and headings."""
     definitions = {one: snapshot.definitions(one[0])[one[1]] for one in found}
     types = {each.name for each in definitions.values() if each.kind in TYPE_KINDS}

@@ -73,7 +73,7 @@ class Backfill:
 
     def _next_files(self, snapshot: Snapshot) -> list[tuple[FileInfo, list[str]]]:
         self.progress = self.matrix.coverage(snapshot)
-        # Each round passes over the whole corpus, so their number is bounded.
+        # Each round scans the whole corpus, so rounds grow with it to keep their number bounded.
         files = self.matrix.missing(snapshot, max(_CHUNKS_AT_ONCE, self.progress.total // _MOST_ROUNDS))
         return [(file, passages_of(snapshot, file)) for file in files]
 
@@ -87,11 +87,11 @@ class Backfill:
         for start in range(0, len(wanted), self.model.batch_size):
             job.check()
             batch = dict(wanted[start : start + self.model.batch_size])
-            known |= self._despite_refusals(batch, job)
+            known |= self._embed_bisecting(batch, job)
             self.progress = self.progress._replace(done=self.progress.done + len(batch))
         return np.stack([known[key] for key in keys])
 
-    def _despite_refusals(self, batch: dict[bytes, str], job: JobControl) -> dict[bytes, Vectors]:
+    def _embed_bisecting(self, batch: dict[bytes, str], job: JobControl) -> dict[bytes, Vectors]:
         """Embed a batch.
 
         If it is refused, bisect it to find the text at fault, and then shorten that text.
@@ -104,7 +104,7 @@ class Backfill:
         if len(batch) > 1:
             items, half = list(batch.items()), len(batch) // 2
             first, second = dict(items[:half]), dict(items[half:])
-            return self._despite_refusals(first, job) | self._despite_refusals(second, job)
+            return self._embed_bisecting(first, job) | self._embed_bisecting(second, job)
         ((key, text),) = batch.items()
         for start in ever_shorter(text):
             with contextlib.suppress(RefusedError):

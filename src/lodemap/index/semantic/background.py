@@ -30,7 +30,7 @@ class BackgroundTask[T]:
         return self._thread.is_alive()
 
     def wait(self, tick: Callable[[], None], seconds: float = float("inf")) -> bool:
-        """Whether the work has ended, by `seconds` after its start. `tick` is called while it has not."""
+        """Wait until `seconds` after the start, calling `tick` meanwhile. Return whether the work ended."""
         while self.is_running and (left := self.started + seconds - time.monotonic()) > 0:
             tick()
             self._thread.join(min(left, 0.05))

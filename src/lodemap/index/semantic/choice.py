@@ -37,7 +37,7 @@ def _configured(root: Path, given: EmbedderLike | None) -> object:
     if provider not in list(PROVIDERS):
         raise ConfigError(f"there is no embedder {provider!r}; use {EMBEDDER_HELP}")
     if url := os.environ.get("LODEMAP_EMBEDDER_URL"):
-        # A key that the file names is meant for the file's url.
+        # The file's `key_env` belongs to the file's `url`, and must not be sent to another.
         settings = {key: value for key, value in settings.items() if key != "key_env"} | {"url": url}
     return HttpEmbedder(provider, **_checked(settings, HttpEmbedder.__init__, provider))
 
@@ -61,7 +61,7 @@ def _overridden(settings: dict[str, Any], named: str) -> dict[str, Any]:
 def _checked(
     settings: Mapping[str, Any], constructor: Callable[..., None], provider: str
 ) -> Mapping[str, Any]:
-    """The settings of `[embedder]` are the parameters of the embedder's class."""
+    """Check the `[embedder]` settings against the parameters of the embedder's class."""
     kinds = {
         key: kind for key, kind in get_type_hints(constructor).items() if key not in ("provider", "return")
     }

@@ -50,7 +50,7 @@ class Similarity(NamedTuple):
 
 
 class Semantic:
-    """Safe to share between threads."""
+    """Semantic search over one index. It is safe to share between threads."""
 
     def __init__(self, index: Index, embedder: EmbedderLike | None) -> None:
         self._index, self._embedder = index, embedder
@@ -64,13 +64,13 @@ class Semantic:
     def embed_all(self, job: JobControl) -> None:
         """Return once every chunk that is indexed has its vector."""
         opening = self._start(lambda own: self._open(PATIENCE_SECONDS, own))
-        _see_through(opening, lambda: job.advance("loading the embedder", 0, 0))
+        _wait_or_stop(opening, lambda: job.advance("loading the embedder", 0, 0))
         backfill = opening.result()
         while (coverage := self._coverage(backfill, job, ())).done < coverage.total:
             backfill.progress = coverage
             run = self._catch_up(backfill)
-            _see_through(run, lambda: job.advance("embedding", *backfill.progress))
-            _raise_any_fault(run)
+            _wait_or_stop(run, lambda: job.advance("embedding", *backfill.progress))
+            _raise_unless_cancelled(run)
         job.advance("embedding", *coverage)
 
     def ask(
@@ -128,7 +128,7 @@ class Semantic:
                 return
             if backfill.trouble:
                 return
-            _raise_any_fault(run)
+            _raise_unless_cancelled(run)
 
     def _coverage(self, backfill: Backfill, job: JobControl, only: tuple[()] | None) -> Coverage:
         return self._index.read(backfill.matrix.coverage, job, only, exclusive=True)
@@ -174,15 +174,15 @@ class Semantic:
             return task
 
 
-def _see_through[T](task: BackgroundTask[T], tick: Callable[[], None]) -> None:
-    """Wait to the end; if the wait is cancelled or interrupted, so is the work."""
+def _wait_or_stop[T](task: BackgroundTask[T], tick: Callable[[], None]) -> None:
+    """Wait for the task to end. If the wait is cancelled or interrupted, stop the task too."""
     try:
         task.wait(tick)
     finally:
         task.stop()
 
 
-def _raise_any_fault(run: BackgroundTask[None]) -> None:
+def _raise_unless_cancelled(run: BackgroundTask[None]) -> None:
     """Raise the run's error, unless it was cancelled: callers share a run, and another may have done so."""
     if not isinstance(run.error, CancelledError):
         run.result()

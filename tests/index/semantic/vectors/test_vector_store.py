@@ -73,7 +73,7 @@ def count_words(words, texts):
     return counting(words)(texts)
 
 
-def test_two_models_never_share_a_vault_and_each_finds_its_own_again():
+def test_two_models_never_share_a_store_and_each_finds_its_own_again():
     def models():
         return [
             *(seeded(1), seeded(2), seeded(1, size=32)),
@@ -135,7 +135,7 @@ def letters(texts):
     return [[text.count(letter) for letter in "aeiounrst"] for text in texts]
 
 
-def test_a_vault_in_format_1_opens(root, private_home):
+def test_a_store_in_format_1_opens(root, private_home):
     folder = private_home / "cache/embeddings/e3b0c44298fc-1"
     folder.mkdir(parents=True)
     with contextlib.closing(sqlite3.connect(folder / "data.db")) as db:
@@ -166,7 +166,7 @@ def _altered(statement):
         (_altered("PRAGMA user_version = 2"), "from a newer lodemap"),
     ],
 )
-def test_a_vault_that_cannot_be_read_is_named_and_left_alone(root, private_home, harm, message):
+def test_a_store_that_cannot_be_read_is_named_and_left_alone(root, private_home, harm, message):
     with Lodemap(write(root, SHOP), embedder=Recorder()) as repo:
         repo.build(semantic=True)
     clean(root, everything=True)
@@ -183,7 +183,7 @@ def test_a_vault_that_cannot_be_read_is_named_and_left_alone(root, private_home,
         assert repo.search_semantic("postman").note == ""
 
 
-def test_a_copied_vault_is_as_good_as_the_first(root, private_home, tmp_path, monkeypatch):
+def test_a_copied_store_is_as_good_as_the_first(root, private_home, tmp_path, monkeypatch):
     with Lodemap(write(root, SHOP), embedder=(embedder := Recorder())) as repo:
         repo.build(semantic=True)
     shutil.copytree(private_home / "cache/embeddings", tmp_path / "new/embeddings", copy_function=shutil.copy)

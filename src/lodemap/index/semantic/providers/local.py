@@ -92,6 +92,6 @@ class LocalEmbedder:
 def _embed_one(network: Network, prefix: str, text: str) -> Vectors:
     """Embed one text at a time: a quantised network scales by batch, so other texts would affect it."""
     if network.is_uncased:
-        # Such a model is made for prose: it cannot see the words in `parseURL`, and punctuation is only cost.
+        # A model trained on prose does not split `parseURL` into words, and punctuation wastes its tokens.
         text = _BETWEEN_WORDS.sub(" ", text)
     return network.embed(prefix + text)

@@ -19,7 +19,7 @@ class Prefixes:
 def prefixes_of(model: str, query: str, passage: str) -> Prefixes:
     """The prefixes that the user set, else those of the family that the model's name holds."""
     usual = next((pair for family, pair in _BY_FAMILY.items() if family in model.lower()), ("", ""))
-    # Every release has given a prefix to the passages of Ollama's default model.
+    # Stored vectors of Ollama's default model always had a passage prefix.
     was_always_prefixed = model.partition(":")[0] == "nomic-embed-text"
     may_be_stored_bare = bool(usual[1]) and not passage and not was_always_prefixed
     return Prefixes(query or usual[0], passage or usual[1], may_be_stored_bare)

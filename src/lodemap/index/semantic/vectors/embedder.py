@@ -1,4 +1,4 @@
-"""What an embedder is."""
+"""The embedder protocol, its errors, and limits on the length of a text."""
 
 import importlib
 from collections.abc import Callable, Iterator
@@ -51,7 +51,7 @@ def require(*modules: str) -> None:
 
 
 def clip(text: str, max_bytes: int) -> str:
-    """No token is shorter than a byte, so this bounds a text's tokens under any tokenizer."""
+    """Cut a text to a number of bytes. That also bounds its tokens, under any tokenizer."""
     return text[:max_bytes].encode(errors="replace")[:max_bytes].decode(errors="ignore")
 
 

@@ -25,7 +25,7 @@ class Int8Index:
             dimensions, faiss.ScalarQuantizer.QT_8bit_direct_signed, faiss.METRIC_INNER_PRODUCT
         )
         self._dimensions = dimensions
-        # Room for so many rows is taken at once, since growing by doubling would hold twice the memory.
+        # Reserve the rows up front, since growing by doubling could take twice the memory.
         self._faiss.codes.resize(room * dimensions)
         self._faiss.reset()
 

@@ -1,4 +1,4 @@
-"""Call any embedder: retry what may pass, check what comes back, and scale it to unit length."""
+"""Call any embedder: retry transient failures, validate the vectors, and scale them to unit length."""
 
 import contextlib
 import random

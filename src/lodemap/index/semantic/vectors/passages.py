@@ -1,4 +1,4 @@
-"""The text that stands for a chunk. A change to it makes every user embed everything again."""
+"""The text that is embedded for a chunk. A change to it makes every user embed everything again."""
 
 from lodemap.index.base.rows import FileInfo
 from lodemap.index.semantic.vectors.embedder import clip

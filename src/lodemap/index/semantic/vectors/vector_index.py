@@ -55,7 +55,7 @@ class VectorIndex:
         return self._layout(snapshot).coverage
 
     def missing(self, snapshot: Snapshot, chunks: int) -> list[FileInfo]:
-        """The next files to embed, with about so many chunks: source first, and the latest edit first."""
+        """The next files to embed, about `chunks` chunks in all: source first, then by latest edit."""
         corpus, files = snapshot.corpus(), np.flatnonzero(self._layout(snapshot).is_missing)
         ids = corpus.column("file_ids")[files]
         order = np.lexsort((-ids, corpus.column("file_roles")[files]))
@@ -87,7 +87,7 @@ class VectorIndex:
         snapshot.memo.pop(self, None)
 
     def prune(self, snapshot: Snapshot, job: JobControl) -> None:
-        """Drop the copies of files that are gone, once they are a fair share of all."""
+        """Drop the copies of files that are gone, once there are enough to be worth it."""
         self._copy.connect(job.check)
         db = self._copy.db
         if db.execute("SELECT count(*) FROM files").fetchone()[0] > snapshot.corpus().files * 1.1:

@@ -33,7 +33,7 @@ def key_of(text: str) -> bytes:
 
 
 def open_vector_store(identity: Identity, job: JobControl) -> VectorStore:
-    """The vault that holds this model's vectors, or a new one."""
+    """The store that holds this model's vectors, or a new one."""
     stem = key_of(identity.name).hex()[:12] + "-"
     names = [folder.name for folder in (cache_folder() / "embeddings").glob(f"{stem}*")]
     trouble = None
@@ -133,7 +133,7 @@ class VectorStore:
             yield SharedFile(db, self._folder, lambda _: job.check())
 
     def _create(self, file: SharedFile) -> int:
-        """Create the tables, and return the file's format, since another process may have created it first."""
+        """Create the tables, and return the file's format, which another process may have set first."""
         mark(self._folder)
         file.execute("PRAGMA journal_mode = WAL")
         with file.writing():

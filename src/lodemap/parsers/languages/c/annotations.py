@@ -28,7 +28,7 @@ _PATTERNS = (
         (?=\s++(?:<KEYWORD>|<PRIMITIVE>) | [ ](?!<MACRO>[ ])[\w:]++[ *&]++[\w:]++[(;])
         # After a type: int WINAPI main(void)
       | <STORAGE>(?!<KEYWORD>)\w++\**+[ ]\**+(<MACRO>|notrace|noinline)(?=\s++\w++\()
-        # Standing for whole declarations: Q_OBJECT
+        # In place of whole declarations: Q_OBJECT
       | (?<=[;{}\n]\n)[ \t]*+(<MACRO>(?:<ARGUMENTS>)?)(?=\n\s*+(?:<KEYWORD>|\w++[ *]++\w|\w++:|<MACRO>\n))
       | (?<=;\n)[ \t]*+(<MACRO>)(?=\n\s*+[}/])
       | [ \t]++(<MACRO>(?<=_FIELDS))(?=\n)

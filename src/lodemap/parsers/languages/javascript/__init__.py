@@ -34,7 +34,7 @@ def _readable_tsx(source: bytes) -> bytes:
     return _newer_syntax.without_flow_signs(_newer_syntax.without_modifiers(source))
 
 
-_JAVASCRIPT = Language(
+JAVASCRIPT = Language(
     "javascript",
     extensions=(".js", ".jsx", ".mjs", ".cjs", ".es6", ".jsm", ".flow"),
     interpreters=("node", "nodejs", "bun"),
@@ -67,7 +67,7 @@ _JAVASCRIPT = Language(
     transparent_calls=("values", "slice", "filter", "concat", "sort", "reverse"),
     transparent_types=("Promise", "PromiseLike", "Readonly", "Partial", "Required", "NonNullable", "Awaited"),
 )
-_TYPESCRIPT = _JAVASCRIPT._replace(
+TYPESCRIPT = JAVASCRIPT._replace(
     name="typescript",
     extensions=(".ts", ".mts", ".cts"),
     interpreters=("deno", "ts-node", "tsx"),
@@ -77,15 +77,15 @@ _TYPESCRIPT = _JAVASCRIPT._replace(
     variants=("tsx",),
     prepare=_readable_typescript,
 )
-_TSX = _TYPESCRIPT._replace(
+TSX = TYPESCRIPT._replace(
     name="tsx",
     extensions=(".tsx",),
     interpreters=(),
     variants=(),
     may_be_minified=False,
     grammar=("tree_sitter_typescript", "language_tsx"),
-    queries=(*_TYPESCRIPT.queries, "javascript/jsx.scm"),
+    queries=(*TYPESCRIPT.queries, "javascript/jsx.scm"),
     prepare=_readable_tsx,
 )
 
-LANGUAGES = (_JAVASCRIPT, _TYPESCRIPT, _TSX)
+LANGUAGES = (JAVASCRIPT, TYPESCRIPT, TSX)

@@ -7,8 +7,8 @@ from importlib import import_module
 
 from tree_sitter import Language, Node, Parser
 
+from lodemap.parsers.languages.javascript import JAVASCRIPT, TYPESCRIPT
 from lodemap.parsers.modules import join
-from lodemap.parsers.registry import declarations
 
 # Values are worked out as on a disk where the tree lies in this folder.
 _ROOT = "/<root>"
@@ -25,7 +25,7 @@ class ConfigScript:
     def __init__(self, path: str, text: str) -> None:
         self._file = f"{_ROOT}/{path}"
         self._folder = posixpath.dirname(self._file)
-        module, function, *_ = declarations()["typescript" if path.endswith("ts") else "javascript"].grammar
+        module, function, *_ = (TYPESCRIPT if path.endswith("ts") else JAVASCRIPT).grammar
         parser = Parser(Language(getattr(import_module(module), function)()))
         self._nodes = list(_walk(parser.parse(text.encode()).root_node))
         declared = (node for node in self._nodes if node.type == "variable_declarator")

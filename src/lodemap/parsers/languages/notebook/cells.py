@@ -8,7 +8,6 @@ import tree_sitter_json
 from tree_sitter import Language, Node, Parser
 
 from lodemap.parsers.language import SOFT_BREAK
-from lodemap.parsers.registry import declarations
 
 _JSON = Language(tree_sitter_json.language())
 _MAGIC = re.compile(r"^([ \t]*+)(?:\w+[ \t]*+=[ \t]*+)?(?:%[A-Za-z%]|![^=]|\?|[\w.]++\?).*", re.M)
@@ -47,9 +46,7 @@ def _kernel_language(metadata: Node | None) -> str:
     stated = _fields(fields.get("kernelspec")).get("language") or _fields(fields.get("language_info")).get(
         "name"
     )
-    name = _string(stated).lower().rstrip("23") or "python"
-    declared = declarations().get(name)
-    return name if declared and declared.grammar else "json"
+    return _string(stated).lower().rstrip("23") or "python"
 
 
 def _fields(node: Node | None) -> dict[str, Node | None]:

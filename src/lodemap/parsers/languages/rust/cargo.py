@@ -75,9 +75,9 @@ class Cargo:
         """The root files of the libraries that a package can use, by their names there."""
         manifest = self._manifest(package)
         found = {self._library_name(package): self.library(package)}
-        for holder in (manifest, *table_at(manifest, "target").values()):
+        for section in (manifest, *table_at(manifest, "target").values()):
             for kind in _DEPENDENCIES:
-                for key, entry in table_at(holder, kind).items():
+                for key, entry in table_at(section, kind).items():
                     folder, is_renamed = self._dependency(package, key, table_at(entry))
                     if folder is not None:
                         found[key if is_renamed else self._library_name(folder)] = self.library(folder)

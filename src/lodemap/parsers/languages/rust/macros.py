@@ -2,10 +2,13 @@
 
 import re
 
-from lodemap.parsers.grammar import grammar_of
+import tree_sitter_rust
+from tree_sitter import Language, Parser
+
 from lodemap.parsers.languages.rust.tokens import closing_brace
 from lodemap.parsers.recovery.blanks import blank
 
+_RUST = Language(tree_sitter_rust.language())
 # Each level is parsed once more, to check it.
 _MAX_DEPTH = 4
 
@@ -54,7 +57,7 @@ def _open_items(code: bytearray, depth: int) -> None:
         _open_branches(body)
         if depth < _MAX_DEPTH:
             _open_items(body, depth + 1)
-        if not grammar_of("rust").parse(bytes(body)).has_error:
+        if not Parser(_RUST).parse(bytes(body)).root_node.has_error:
             code[position : end + 1] = body
             if position - bang == len(b"! {"):
                 code[bang:position] = b"!{}"
