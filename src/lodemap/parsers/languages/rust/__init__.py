@@ -17,7 +17,7 @@ _POINTERS = (
     "Box", "Rc", "Arc", "Pin", "Cow", "ManuallyDrop", "Ref", "RefMut", "MutexGuard", "RwLockReadGuard",
     "RwLockWriteGuard", "LazyLock", "Lazy", "NonNull",
 )
-_HOLDERS = ("Option", "Some", "Result", "Ok", "Poll", "Mutex", "RwLock", "RefCell", "UnsafeCell", "Weak")
+_WRAPPERS = ("Option", "Some", "Result", "Ok", "Poll", "Mutex", "RwLock", "RefCell", "UnsafeCell", "Weak")
 _UNWRAPPING_CALLS = (
     "unwrap", "expect", "unwrap_or", "unwrap_or_else", "unwrap_or_default", "borrow", "borrow_mut", "lock",
     "read", "write", "upgrade", "ready", "try",
@@ -66,7 +66,7 @@ LANGUAGES = (
         extension_methods=True,
         factories=("default",),
         forwarding_members=("Target",),
-        holder_types=_HOLDERS,
+        holder_types=_WRAPPERS,
         unwrapping_calls=_UNWRAPPING_CALLS,
         transparent_types=_POINTERS,
         transparent_calls=_TRANSPARENT_CALLS,

@@ -56,13 +56,13 @@
 (let_declaration
   pattern: (tuple_pattern [(identifier) @local (mut_pattern (identifier) @local)])
   value: (_) @tuple)
-([(let_condition pattern: (tuple_struct_pattern type: (_) @_holder . (identifier) @local .) value: (_) @unwrapped)
-  (let_declaration pattern: (tuple_struct_pattern type: (_) @_holder . (identifier) @local .) value: (_) @unwrapped)
-  (let_condition pattern: (tuple_struct_pattern type: (_) @_holder (_ (identifier) @local .)) value: (_) @unwrapped)
+([(let_condition pattern: (tuple_struct_pattern type: (_) @_wrapper . (identifier) @local .) value: (_) @unwrapped)
+  (let_declaration pattern: (tuple_struct_pattern type: (_) @_wrapper . (identifier) @local .) value: (_) @unwrapped)
+  (let_condition pattern: (tuple_struct_pattern type: (_) @_wrapper (_ (identifier) @local .)) value: (_) @unwrapped)
   (match_expression
     value: (_) @unwrapped
-    body: (_ (match_arm pattern: (_ (tuple_struct_pattern type: (_) @_holder . (identifier) @local .)))))]
-  (#any-of? @_holder "Some" "Ok" "Poll::Ready")
+    body: (_ (match_arm pattern: (_ (tuple_struct_pattern type: (_) @_wrapper . (identifier) @local .)))))]
+  (#any-of? @_wrapper "Some" "Ok" "Poll::Ready")
   (#match? @local "^[a-z_]"))
 ((tuple_struct_pattern
    type: (scoped_identifier) @type
