@@ -2,6 +2,7 @@
 
 from typing import TYPE_CHECKING
 
+from lodemap import lazy
 from lodemap.context_builder.packing.budget import Draft
 from lodemap.context_builder.packing.render import Layout
 from lodemap.context_builder.packing.select import pack_ranking
@@ -16,7 +17,10 @@ from lodemap.index.storage.snapshot import Snapshot
 from lodemap.records import Pack
 
 if TYPE_CHECKING:
+    from lodemap.context_builder.packing import symbol_pack
     from lodemap.index.semantic import Similarity
+else:
+    symbol_pack = lazy.module("lodemap.context_builder.packing.symbol_pack")
 
 _SOUGHT_WORDS = 10
 
@@ -36,11 +40,8 @@ def build_context(
     ranking = rank(snapshot, task, request.scope, focus, similarity, weights)
     if not ranking:
         return draft.finish("Nothing matches the task.")
-    if task.symbol:
-        from lodemap.context_builder.packing.symbol_pack import definitions_asked_for, pack_symbol
-
-        if definitions := definitions_asked_for(ranking):
-            pack_symbol(draft, ranking, definitions, request)
+    if task.symbol and (definitions := symbol_pack.definitions_asked_for(ranking)):
+        symbol_pack.pack_symbol(draft, ranking, definitions, request)
     if not draft:
         pack_ranking(draft, ranking, request)
     return draft.finish("Nothing matches beyond what is known." if known else "")

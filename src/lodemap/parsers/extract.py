@@ -4,10 +4,10 @@ import re
 from itertools import accumulate
 from typing import Any
 
-from lodemap.parsers.definitions import Outline
+from lodemap.parsers.builders.definitions import Outline
+from lodemap.parsers.builders.imports import import_mentions, read_imports
 from lodemap.parsers.facts import Definition, Facts
 from lodemap.parsers.grammar import Captures, Match, Span
-from lodemap.parsers.imports import import_mentions, read_imports
 from lodemap.parsers.language import SOFT_BREAK, Language
 from lodemap.parsers.recovery.reading import read
 from lodemap.parsers.registry import code_of, has_parser

@@ -49,7 +49,9 @@ def grammar(name: str) -> Any:
 
 def definitions_query(name: str) -> str:
     """The pack's tags query, with `@doc` disabled: there it means a comment, and here a docstring."""
-    query: str = language_pack.get_tags_query(name)
+    query = language_pack.get_tags_query(name)
+    if query is None:
+        raise LookupError(f"{_PACKAGE} has no tags query for {name}")
     return query.replace("@doc", "@_doc")
 
 

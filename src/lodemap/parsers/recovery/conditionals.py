@@ -2,7 +2,7 @@
 
 import re
 
-from lodemap.parsers.recovery.blanks import blank
+from lodemap.parsers.source_text import blank
 
 _DIRECTIVE = re.compile(rb"^[ \t]*+#[ \t]*+(if|el|endif)(?:\\\n|[^\n])*+", re.M)
 _MAX_BYTES = 4000

@@ -13,9 +13,9 @@ from tree_sitter import Node
 
 from lodemap.parsers.grammar import Grammar, Span
 from lodemap.parsers.language import Language
-from lodemap.parsers.recovery.blanks import blank
 from lodemap.parsers.recovery.faults import first_failure
 from lodemap.parsers.recovery.layout import OPENER_OF, OPENERS, Layout, Statement
+from lodemap.parsers.source_text import blank
 
 # The effort is counted in bytes parsed and not in seconds, so that the same text always has the same facts.
 _BASE_EFFORT = 60_000

@@ -10,11 +10,11 @@ from tree_sitter import Node
 from lodemap.parsers.facts import TooComplexError
 from lodemap.parsers.grammar import Captures, Grammar, Span, grammar_of
 from lodemap.parsers.language import Language
-from lodemap.parsers.recovery.blanks import blank
 from lodemap.parsers.recovery.conditionals import with_one_branch
 from lodemap.parsers.recovery.faults import fault_spans
 from lodemap.parsers.recovery.mending import Mender
 from lodemap.parsers.recovery.unclosed import unclosed
+from lodemap.parsers.source_text import blank
 
 MAX_NESTING = 5000
 MAX_INDENTS = 400

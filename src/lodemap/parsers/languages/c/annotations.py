@@ -2,7 +2,7 @@
 
 import re
 
-from lodemap.parsers.recovery.blanks import blank
+from lodemap.parsers.source_text import blank
 
 _PARTS = {
     "MACRO": r"[A-Z][A-Z0-9_]{2,80}+\b",

@@ -2,7 +2,7 @@
 
 import re
 
-from lodemap.parsers.recovery.blanks import blank
+from lodemap.parsers.source_text import blank
 
 _MAX_LINE = 300
 

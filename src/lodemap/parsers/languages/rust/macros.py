@@ -6,7 +6,7 @@ import tree_sitter_rust
 from tree_sitter import Language, Parser
 
 from lodemap.parsers.languages.rust.tokens import closing_brace
-from lodemap.parsers.recovery.blanks import blank
+from lodemap.parsers.source_text import blank
 
 _RUST = Language(tree_sitter_rust.language())
 # Each level is parsed once more, to check it.

@@ -5,7 +5,7 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Iterator
 
 from lodemap.parsers.facts import MAX_NAME, Definition
-from lodemap.parsers.margins import comment_text
+from lodemap.parsers.source_text import comment_text
 
 _MAX_SIGNATURE = 200
 _MAX_DOC_LINES = 20

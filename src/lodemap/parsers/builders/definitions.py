@@ -4,10 +4,11 @@ import re
 from operator import itemgetter
 from typing import Any
 
+from lodemap.parsers.builders.margins import Margins
 from lodemap.parsers.facts import MAX_NAME, Definition
 from lodemap.parsers.grammar import Captures, Match
 from lodemap.parsers.language import Language
-from lodemap.parsers.margins import Margins, comment_text, docstring_text
+from lodemap.parsers.source_text import comment_text, docstring_text
 from lodemap.parsers.uses import FUNCTION_KINDS, NAMESPACE_KINDS, TYPE_KINDS, VALUE_KINDS
 
 MAX_SIGNATURE = 400

@@ -1,11 +1,10 @@
-"""What stands just before and after a definition: modifiers, decorators and comments."""
+"""Find the modifiers, decorators and comments around a definition."""
 
 import re
 
 from lodemap.parsers.grammar import Captures, Span
 
 _SPACE = re.compile(rb"\s*")
-_COMMENT_SIGNS = re.compile(r"^[ \t]*(?:/\*+!?|\*+/|\*+|//+!?|#+:?|--+ ?\|?)[ \t]?|[ \t]*\*+/[ \t]*$", re.M)
 
 
 class Margins:
@@ -56,11 +55,3 @@ class Margins:
         """Index the spans by the offset of the first non-blank byte after each."""
         skip, source = _SPACE.match, self._source
         return {space.end(): span for span in spans if span[0] < span[1] and (space := skip(source, span[1]))}
-
-
-def comment_text(comment: str) -> str:
-    return _COMMENT_SIGNS.sub("", comment).strip()
-
-
-def docstring_text(docstring: str) -> str:
-    return "\n".join([line.strip() for line in docstring.strip().split("\n")])

@@ -1,0 +1,1 @@
+"""Turn the captures of the queries into definitions and imports."""
