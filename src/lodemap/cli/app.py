@@ -1,7 +1,7 @@
 """The table of commands, and the mapping from errors to messages and exit statuses."""
 
 import os
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from typing import TYPE_CHECKING, Annotated
 
 import typer
@@ -65,7 +65,8 @@ def run(arguments: Sequence[str]) -> int:
     if name in ("context", "search"):
         arguments = [f" {argument}" if _is_dashed_text(argument) else argument for argument in arguments]
     try:
-        command = typer.main.get_command(_app(name))
+        needed = [] if list(arguments) == ["--version"] else [name] if name else list(_ALL)
+        command = typer.main.get_command(_app(needed))
         skip_validation_of_plain_values(command)
         return int(command.main(list(arguments) or ["--help"], "lodemap", standalone_mode=False) or 0)
     except output.ReaderGoneError:
@@ -87,15 +88,15 @@ def run(arguments: Sequence[str]) -> int:
         return _fail(f"internal error: {error!r}; set LODEMAP_DEBUG=1 to see where", 1)
 
 
-def _app(only: str | None) -> typer.Typer:
-    """The application with the command `only`, or with all. Registering each one costs milliseconds."""
+def _app(commands: Collection[str]) -> typer.Typer:
+    """The application with only these commands, since loading each one costs milliseconds."""
     app = typer.Typer(
-        add_completion=not only,
+        add_completion=len(commands) > 1,
         rich_markup_mode=None,
         context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110},
     )
     app.callback()(lodemap)
-    for name in [only] if only else _ALL:
+    for name in commands:
         command = getattr(lazy.module(f"lodemap.cli.commands.{_ALL[name]}"), name)
         app.command(name, short_help=(command.__doc__ or "").partition("\n")[0])(command)
     return app
