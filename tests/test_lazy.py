@@ -1,6 +1,7 @@
 import ast
 import graphlib
 import importlib
+import inspect
 import subprocess
 import sys
 from pathlib import Path
@@ -79,3 +80,11 @@ def test_opening_the_library_loads_no_slow_module():
     slow = {"numpy", "tree_sitter", "re2", "typer", "mcp", "lodemap.context_builder", "lodemap.index.resolve"}
     assert "lodemap.facade" in loaded.stdout.split()
     assert not slow & set(loaded.stdout.split())
+
+
+@pytest.mark.parametrize("name", [name for name in lodemap.__all__ if not name.endswith("Error")])
+def test_the_annotations_of_public_methods_can_be_evaluated(name):
+    """`inspect.signature` fails on an annotation that names a type which only type checkers import."""
+    for method, function in inspect.getmembers(getattr(lodemap, name), inspect.isfunction):
+        if method == "__init__" or not method.startswith("_"):
+            assert inspect.signature(function).parameters

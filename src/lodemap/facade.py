@@ -41,6 +41,7 @@ if TYPE_CHECKING:
     from lodemap.context_builder import repo_map
     from lodemap.context_builder import search as ranked_search
     from lodemap.context_builder.query import request as pack_request
+    from lodemap.index import semantic as semantic_search
     from lodemap.index.graph import file_graph
     from lodemap.index.graph import imports as import_graph
     from lodemap.index.graph import references as symbol_links
@@ -49,8 +50,7 @@ if TYPE_CHECKING:
     from lodemap.index.search import language_names, targets
     from lodemap.index.search import outline as outlines
     from lodemap.index.search import symbols as symbol_search
-    from lodemap.index.semantic import EmbedderLike, Semantic, Similarity
-    from lodemap.index.semantic import search as semantic_search
+    from lodemap.index.semantic import Semantic, Similarity
     from lodemap.index.sync import live
     from lodemap.workspace import config
 else:
@@ -67,7 +67,7 @@ else:
     outlines = lazy.module("lodemap.index.search.outline")
     symbol_search = lazy.module("lodemap.index.search.symbols")
     targets = lazy.module("lodemap.index.search.targets")
-    semantic_search = lazy.module("lodemap.index.semantic.search")
+    semantic_search = lazy.module("lodemap.index.semantic")
     live = lazy.module("lodemap.index.sync.live")
     config = lazy.module("lodemap.workspace.config")
 
@@ -87,7 +87,7 @@ class Lodemap:
         self,
         root: PathLike | None = None,
         *,
-        embedder: EmbedderLike | None = None,
+        embedder: semantic_search.EmbedderLike | None = None,
         count_tokens: Callable[[str], int] | None = None,
         progress: Callable[[Progress], None] | None = None,
     ) -> None:

@@ -4,10 +4,13 @@ import importlib
 from collections.abc import Callable, Iterator
 from typing import TYPE_CHECKING, Protocol
 
+from lodemap import lazy
 from lodemap.errors import EmbedderError
 
 if TYPE_CHECKING:
-    from numpy.typing import ArrayLike
+    import numpy.typing as npt
+else:
+    npt = lazy.module("numpy.typing")
 
 _SHORTEST_BYTES = 64
 
@@ -21,11 +24,11 @@ class Embedder(Protocol):
     - `thread_safe = True`, to let a question be embedded while a batch is.
     """
 
-    def embed(self, texts: list[str], /) -> ArrayLike:
+    def embed(self, texts: list[str], /) -> npt.ArrayLike:
         """One vector for each text, in order, all of one length."""
 
 
-type EmbedderLike = Embedder | Callable[[list[str]], "ArrayLike"] | str
+type EmbedderLike = Embedder | Callable[[list[str]], npt.ArrayLike] | str
 """An embedder, a function that does as `Embedder.embed` does, or a name such as `ollama:all-minilm`."""
 
 
