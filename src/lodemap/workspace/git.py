@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from lodemap import lazy
 from lodemap.errors import LodemapError
+from lodemap.workspace import platforms
 from lodemap.workspace.paths import config_home
 from lodemap.workspace.text import read_file
 
@@ -25,10 +26,12 @@ class GitError(LodemapError):
 
 
 def run_git(folder: Path, *arguments: str, stdin: bytes = b"") -> bytes:
+    if (program := platforms.find_program("git")) is None:
+        raise GitError("cannot run git: it is not on PATH")
     environment = {name: value for name, value in os.environ.items() if name not in _OVERRIDES}
     environment |= {"GIT_OPTIONAL_LOCKS": "0", "GIT_NO_LAZY_FETCH": "1", "GIT_ALLOW_PROTOCOL": ""}
     options = [word for setting in _SAFE for word in ("-c", setting)]
-    command = ["git", "--no-pager", *options, "-C", str(folder), *arguments]
+    command = [program, "--no-pager", *options, "-C", str(folder), *arguments]
     try:
         done = subprocess.run(
             command, input=stdin, capture_output=True, env=environment, timeout=TIMEOUT_SECONDS

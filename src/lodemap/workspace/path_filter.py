@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 
 from lodemap import lazy
 from lodemap.errors import NotFoundError, UsageError
+from lodemap.workspace import platforms
 from lodemap.workspace.paths import printable, relative_path
 
 if TYPE_CHECKING:
@@ -49,7 +50,7 @@ class _Selection:
 
     def __init__(self, root: Path, given: Iterable[str], *, must_exist: bool) -> None:
         prefixes, patterns = [], []
-        for typed in given:
+        for typed in map(platforms.with_slashes, given):
             items = [typed] if os.path.lexists(root / relative_path(root, typed)) else _alternatives(typed)
             for item in items:
                 path = relative_path(root, item)
@@ -66,7 +67,7 @@ class _Selection:
                     )
         self._prefixes, self._globs = tuple(prefixes), None
         if patterns:
-            self._globs = globs.Globs(patterns, "the request")
+            self._globs = globs.Globs(patterns, "the request", ignore_case=platforms.ignores_case(root))
 
     def __bool__(self) -> bool:
         return bool(self._prefixes or self._globs)

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 
 from lodemap import lazy
 from lodemap.errors import NotFoundError, RootError
+from lodemap.workspace import platforms
 
 if TYPE_CHECKING:
     import platformdirs
@@ -21,7 +22,7 @@ def enclosing_work_tree(folder: Path) -> Path | None:
 def find_root(named: str | os.PathLike[str] | None) -> Path:
     """Exactly the named folder; else the enclosing git work tree; else the current folder."""
     try:
-        root = Path(os.path.realpath(os.path.expanduser("." if named is None else named)))
+        root = platforms.real_path(os.path.expanduser("." if named is None else named))
     except (OSError, ValueError) as error:
         raise RootError(f"cannot find the root folder: {error}") from error
     if named is None and (top := enclosing_work_tree(root)) and not _holds_home(top):
@@ -44,7 +45,7 @@ def check_root(root: Path) -> None:
 
 
 def _holds_home(folder: Path) -> bool:
-    return folder == folder.parent or Path(os.path.realpath(os.path.expanduser("~"))).is_relative_to(folder)
+    return folder == folder.parent or platforms.real_path(os.path.expanduser("~")).is_relative_to(folder)
 
 
 def relative_path(root: Path, path: str | os.PathLike[str]) -> str:
@@ -52,7 +53,7 @@ def relative_path(root: Path, path: str | os.PathLike[str]) -> str:
     typed = os.fspath(path)
     try:
         typed.encode()
-        inside = Path(os.path.realpath(root / typed)).relative_to(root).as_posix()
+        inside = platforms.real_path(root / typed, known=root).relative_to(root).as_posix()
     except ValueError:
         raise NotFoundError(f"{typed!r} is not a path inside the root {root}") from None
     if "\\" in inside and not os.path.lexists(root / inside):

@@ -50,7 +50,7 @@ if sys.platform == "win32":
             raise OSError(errno.ELOOP, "it is a symbolic link", path)
         return _open_shared(path, _winapi.GENERIC_READ, 0)
 
-    def stat(path: str | Path, *, follow_symlinks: bool) -> os.stat_result:
+    def stat(path: str | Path, *, follow_symlinks: bool = True) -> os.stat_result:
         """Like `os.stat`, but `st_ctime` is the time of the last change, as on other systems.
 
         Python gives the time of creation for a path, and NTFS's change time only for an open file.
@@ -90,31 +90,40 @@ def is_in_use(error: OSError) -> bool:
     return getattr(error, "winerror", None) in (5, 32)  # ERROR_ACCESS_DENIED and ERROR_SHARING_VIOLATION.
 
 
-def real_path(path: str | Path) -> Path:
-    """Resolve links, and spell each name as the disk does.
+def real_path(path: str | Path, known: Path | None = None) -> Path:
+    """Resolve links, and spell each name as the disk does. The folder `known` is spelt so already.
 
     macOS opens `SRC` for `src`, and either form of an accented letter, but `realpath` keeps what was typed.
     """
     resolved = Path(os.path.realpath(path))
-    spelt = resolved.anchor
-    for name in resolved.parts[1:]:
-        spelt = os.path.join(spelt, _name_on_disk(spelt, name))
-    return Path(spelt)
+    spelt = known if known and resolved.is_relative_to(known) else Path(resolved.anchor)
+    for name in resolved.parts[len(spelt.parts) :]:
+        spelt /= _name_on_disk(spelt, name)
+    return spelt
 
 
-def _name_on_disk(folder: str, name: str) -> str:
+def ignores_case(folder: Path) -> bool:
+    """Whether names in this folder match in any case. That depends on the volume, not on the system."""
+    try:
+        names = os.listdir(folder)
+    except OSError:
+        return False
+    probes = {name.swapcase() for name in names if name.isascii()}.difference(names)
+    return bool(probes) and os.path.lexists(folder / min(probes))
+
+
+def _name_on_disk(folder: Path, name: str) -> str:
     # If the name is unknown in the opposite case, then case matters here, and no listing is needed.
     probe = name.swapcase() if name.isascii() else name
-    with contextlib.suppress(OSError):
-        if os.path.lexists(os.path.join(folder, probe)) and name not in (names := os.listdir(folder)):
-            matches = (other for other in names if caseless(other) == caseless(name))
-            return next(matches, name) if os.path.lexists(os.path.join(folder, name)) else name
+    if os.path.lexists(folder / probe) and os.path.lexists(folder / name):
+        with contextlib.suppress(OSError):
+            if name not in (names := os.listdir(folder)):
+                return next((other for other in names if _caseless(other) == _caseless(name)), name)
     return name
 
 
-def caseless(path: str) -> str:
-    """Return a key that is equal for the spellings that a case-insensitive file system takes as one."""
-    return unicodedata.normalize("NFD", path).casefold()
+def _caseless(name: str) -> str:
+    return unicodedata.normalize("NFD", name).casefold()
 
 
 def with_slashes(pattern: str) -> str:
@@ -123,7 +132,8 @@ def with_slashes(pattern: str) -> str:
 
 
 def path_from_uri(uri_path: str) -> str:
-    """VS Code escapes the colon of a drive, and `url2pathname` looks for a drive before it unescapes."""
+    """Convert the path of a `file:` URI."""
+    # VS Code escapes the colon of a drive, and `url2pathname` looks for a drive before it unescapes.
     return request.url2pathname(re.sub(r"(?i)^(/[a-z])%3A", r"\1:", uri_path))
 
 
@@ -156,7 +166,8 @@ def find_program(name: str) -> str | None:
     Given a bare name, Windows looks in the current folder first, and so does `shutil.which` there.
     """
     file = f"{name}.exe" if sys.platform == "win32" else name
-    candidates = (os.path.join(folder, file) for folder in os.get_exec_path() if os.path.isabs(folder))
+    folders = (folder.strip('"') for folder in os.get_exec_path())  # Windows allows quotes around each.
+    candidates = (os.path.join(folder, file) for folder in folders if os.path.isabs(folder))
     return next((path for path in candidates if os.path.isfile(path) and os.access(path, os.X_OK)), None)
 
 

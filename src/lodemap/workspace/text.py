@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from lodemap import lazy
+from lodemap.workspace import platforms
 
 if TYPE_CHECKING:
     import chardet
@@ -17,8 +18,6 @@ else:
 _UNICODE = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "utf-32-le", "utf-32-be")
 _CONTROL = r"[\0-\x08\x0e-\x1a\x1c-\x1f]"
 _MOST_CONTROLS = 0.05
-# Opening a FIFO must not block, and Windows must not translate line ends.
-_READ = os.O_RDONLY | getattr(os, "O_NONBLOCK", 0) | getattr(os, "O_BINARY", 0)
 
 
 class TooLargeError(OSError):
@@ -27,7 +26,7 @@ class TooLargeError(OSError):
 
 def read_file(path: str | Path, limit: int, *, follow: bool = False) -> bytes:
     """The bytes of a regular file. The `strerror` of the `OSError` says why there are none."""
-    descriptor = os.open(path, _READ if follow else _READ | getattr(os, "O_NOFOLLOW", 0))
+    descriptor = platforms.open_for_reading(path, follow=follow)
     try:
         info = os.fstat(descriptor)
         if not stat.S_ISREG(info.st_mode):

@@ -12,6 +12,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from lodemap import lazy
+from lodemap.workspace import platforms
 from lodemap.workspace.paths import cache_folder
 
 if TYPE_CHECKING:
@@ -25,7 +26,7 @@ INDEXES = "indexes"
 
 
 def is_marked(folder: Path) -> bool:
-    return os.path.isfile(folder / MARK) and not os.path.islink(folder)
+    return os.path.isfile(folder / MARK) and not platforms.is_link(folder)
 
 
 def mark(folder: Path) -> None:
@@ -51,7 +52,10 @@ def is_refusal(error: OSError) -> bool:
 
 
 def remove_folder(folder: Path) -> None:
-    """Remove a marked folder. It is renamed first, so no process pairs a database with another's log."""
+    """Remove a marked folder. It is renamed first, so no process pairs a database with another's log.
+
+    Windows refuses that while a file in the folder is open, with an error that `platforms.is_in_use` knows.
+    """
     if is_marked(folder):
         doomed = folder.with_name("trash-" + os.urandom(8).hex())
         with contextlib.suppress(FileNotFoundError):
@@ -61,11 +65,10 @@ def remove_folder(folder: Path) -> None:
 
 def fallback_cache(*, create: bool = False) -> Path | None:
     """A private folder among the temporary files, which stands in for a cache folder that is read-only."""
-    user = os.getuid() if hasattr(os, "getuid") else 0
     # `tempfile` would fall back on the current folder, which is the user's project.
     named = (os.environ.get(variable, "") for variable in ("TMPDIR", "TEMP", "TMP"))
     digest = hashlib.sha256(os.fsencode(cache_folder())).hexdigest()[:8]
-    folder = Path(next(filter(os.path.isabs, named), "/tmp"), f"lodemap-{user}-{digest}")
+    folder = Path(next(filter(os.path.isabs, named), "/tmp"), f"lodemap-{platforms.user_id()}-{digest}")
     try:
         if create:
             folder.mkdir(mode=0o700, exist_ok=True)
@@ -73,8 +76,7 @@ def fallback_cache(*, create: bool = False) -> Path | None:
     except OSError:
         return None
     # Anyone can make a folder of this name, to read what is put there or to plant an index.
-    is_private = os.name == "nt" or (info.st_uid == user and not info.st_mode & 0o077)
-    return folder if stat.S_ISDIR(info.st_mode) and is_private else None
+    return folder if stat.S_ISDIR(info.st_mode) and platforms.is_private(info) else None
 
 
 def caches() -> list[Path]:

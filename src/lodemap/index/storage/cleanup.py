@@ -11,6 +11,7 @@ from lodemap.errors import StorageError
 from lodemap.index.storage.cache_folders import INDEXES, caches, is_marked, remove_folder
 from lodemap.index.storage.fact_cache import MAX_IDLE_DAYS
 from lodemap.index.storage.legacy_stores import old_stores, old_vector_stores, remove_store
+from lodemap.workspace import platforms
 from lodemap.workspace.paths import cache_folder
 
 
@@ -33,7 +34,7 @@ def register(folder: Path, root: Path) -> None:
         outdated = [other for other in others if other.parent == folder.parent and _root_of(other) == root]
         idle = [other for other in others if time.time() - _last_change(other) > MAX_IDLE_DAYS * 86400]
         for other in {*outdated[:-1], *filter(_is_orphan, idle), *_trash()}:
-            remove_folder(other)
+            _remove_unless_open(other)
 
 
 def clean(root: Path | None, *, everything: bool = False, embeddings: bool = False) -> list[Freed]:
@@ -51,16 +52,33 @@ def clean(root: Path | None, *, everything: bool = False, embeddings: bool = Fal
         doomed += [("embeddings", folder) for folder in _marked("embeddings/*-*")]
         unmarked += [("embeddings", store) for store in old_vector_stores(cache_folder())]
     freed: dict[str, int] = {}
+    in_use = []
     try:
         for what, folder in doomed:
             freed[what] = freed.get(what, 0) + folder_size(folder)
-            remove_folder(folder)
+            if not _remove_unless_open(folder):
+                in_use.append(what)
         for what, (folder, paths) in unmarked:
             freed[what] = freed.get(what, 0) + _size(paths)
             remove_store(folder, paths)
     except OSError as error:
         raise StorageError(f"cannot clean {error.filename}: {error.strerror}") from error
+    if in_use:
+        raise StorageError(
+            f"cannot remove what another process has open ({'; '.join(in_use)}), and removed the rest; "
+            "stop `lodemap serve` and `lodemap watch`, then try again"
+        )
     return [Freed(*row) for row in freed.items()]
+
+
+def _remove_unless_open(folder: Path) -> bool:
+    try:
+        remove_folder(folder)
+    except OSError as error:
+        if not platforms.is_in_use(error):
+            raise
+        return False
+    return True
 
 
 def folder_size(folder: Path) -> int:

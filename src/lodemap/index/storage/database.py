@@ -1,7 +1,8 @@
 """A SQLite file in a folder of its own, shared between processes, that can be thrown away at any time.
 
 Where the cache is read-only, as in an agent's sandbox, a copy of the file stands in for it: among the
-temporary files or, if those cannot be written either, in memory.
+temporary files or, if those cannot be written either, in memory. A new file goes there too while Windows
+refuses to remove a damaged one that another process has open.
 """
 
 import contextlib
@@ -17,6 +18,7 @@ from lodemap.errors import StorageError
 from lodemap.index.base.codec import DamagedError
 from lodemap.index.storage.cache_folders import caches, claim, fallback_cache, is_refusal, remove_folder
 from lodemap.index.storage.locking import BUSY_CODES, SharedFile, connect, result_code
+from lodemap.workspace import platforms
 from lodemap.workspace.paths import cache_folder
 from lodemap.workspace.scan.fingerprints import stamp_of
 
@@ -141,7 +143,13 @@ class Database:
         self._may_copy = False  # The damage may have come from the original.
         self.close()
         if is_ours and self.folder:
-            remove_folder(self.folder)
+            try:
+                remove_folder(self.folder)
+            except OSError as error:
+                if not platforms.is_in_use(error):
+                    raise
+                # A broken seal makes every process let go of the file, and the last of them removes it.
+                (self.folder / _SEAL).write_text("damaged")
 
     def close(self) -> None:
         if self._connection:
@@ -178,7 +186,7 @@ class Database:
         try:
             return self._claim_in(cache_folder())
         except OSError as error:
-            if not is_refusal(error):
+            if not (is_refusal(error) or platforms.is_in_use(error)):
                 raise
             if cache := fallback_cache(create=True):
                 with contextlib.suppress(OSError):

@@ -5,6 +5,8 @@ import time
 from collections.abc import Iterable
 from pathlib import Path
 
+from lodemap.workspace import platforms
+
 ABSENT = 1
 UNSETTLED = 0
 """Stands for a change so recent that another could follow within the same clock tick. It equals no stamp."""
@@ -21,7 +23,7 @@ def stamp_to_keep(path: str | Path, *, follow: bool = False) -> int:
     """The stamp to compare with later. Take it before reading the file or listing the folder."""
     now = time.time_ns()
     try:
-        info = os.stat(path, follow_symlinks=follow)
+        info = platforms.stat(path, follow_symlinks=follow)
     except OSError:
         return ABSENT
     tick = _FINE_TICK_NS if info.st_ctime_ns % 10_000_000 else _COARSE_TICK_NS
@@ -32,11 +34,10 @@ def stamp_to_keep(path: str | Path, *, follow: bool = False) -> int:
 
 def changed(prefix: str, kept: Iterable[tuple[str, int]], *, follow: bool = False) -> list[str]:
     """The paths whose stamp is no longer the kept one."""
-    look = os.stat if follow else os.lstat
     found = []
     for path, stamp in kept:
         try:
-            current = stamp_of(look(prefix + path))
+            current = stamp_of(platforms.stat(prefix + path, follow_symlinks=follow))
         except OSError:
             current = ABSENT
         if current != stamp:

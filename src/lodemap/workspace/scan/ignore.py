@@ -98,7 +98,7 @@ class Rules(NamedTuple):
 
 
 class Policy:
-    """The rules of every folder of one root, for one survey. `repositories` may outlive it."""
+    """The rules of every folder of one root, for one scan. `repositories` may outlive it."""
 
     def __init__(self, root: Path, repositories: dict[Path, Rules]) -> None:
         self._root, self._repositories = root, repositories

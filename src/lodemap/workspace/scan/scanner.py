@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from lodemap.workspace import platforms
 from lodemap.workspace.file_roles import OUTPUT_NAMES, why_leave_out_file
 from lodemap.workspace.paths import parent_of
 from lodemap.workspace.scan.entries import GIT_ENTRY, Entry, KnownEntries
@@ -62,7 +63,9 @@ class Scan:
             mode = os.lstat(self._prefix + known.path).st_mode
         except OSError:
             return False
-        return stat.S_ISDIR(mode) if known.is_folder else stat.S_ISREG(mode)
+        if known.is_folder:
+            return stat.S_ISDIR(mode) and not platforms.is_link(Path(self._prefix + known.path))
+        return stat.S_ISREG(mode)
 
     def _is_gone(self, path: str) -> bool:
         while path and path not in self.gone:
@@ -95,7 +98,7 @@ class Scan:
         return self._rules[folder]
 
     def _visit(self, folder: str) -> list[str]:
-        """Compare one folder with the ledger, and return the subfolders that need the same."""
+        """Compare one folder with its known entries, and return the subfolders that need the same."""
         if folder in self.rule_files:
             return []
         rules = self._rules_in(folder)
@@ -110,7 +113,9 @@ class Scan:
         for name in () if entry.reason else sorted(items):
             item, printable = items[name], name.encode(errors="backslashreplace").decode()
             path = f"{folder}/{printable}" if folder else printable
-            is_folder = item.is_dir(follow_symlinks=False) and printable == name
+            is_folder = (
+                item.is_dir(follow_symlinks=False) and not platforms.is_link(item) and printable == name
+            )
             old = known.get(path)
             if old and old.is_folder != is_folder:
                 old = None
@@ -160,6 +165,6 @@ class Scan:
 def _why_not_read(item: os.DirEntry[str], printable: str) -> str:
     if printable != item.name:
         return "the name is not UTF-8"
-    if item.is_symlink():
+    if platforms.is_link(item):
         return "symbolic link"
     return why_leave_out_file(item.name) if item.is_file() else "not a regular file"
