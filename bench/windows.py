@@ -2,8 +2,9 @@
 
     python -m bench.windows FOLDER
 
-It needs `wine`, `micromamba` and `uv`. The first run puts conda-forge's Python for Windows, the Windows
-wheels of lodemap's dependencies and a wine prefix into FOLDER. That Python runs `windows_checks.py`.
+It needs `wine`, `micromamba` and `uv`, and for wine 8.0 also MinGW's linker (on Debian,
+`binutils-mingw-w64-x86-64`). FOLDER keeps conda-forge's Python for Windows and a wine prefix between runs.
+Each run installs lodemap and the Windows wheels it needs into that Python, and runs `windows_checks.py`.
 """
 
 import argparse
@@ -26,9 +27,17 @@ def install_wheels(site_packages: Path) -> None:
     export = ["uv", "export", "--quiet", "--frozen", "--no-dev", "--no-emit-project", "--no-hashes"]
     requirements = subprocess.check_output(export, cwd=PROJECT)
     target = ["--python-platform", "x86_64-pc-windows-msvc", "--python-version", PYTHON]
-    install = ["uv", "pip", "install", "--quiet", "--only-binary", ":all:", "--target", site_packages]
-    subprocess.run([*install, *target, "--requirements", "-"], input=requirements, check=True)
-    (site_packages / "lodemap.pth").write_text(f"Z:{PROJECT / 'src'}\n")
+    install = ["uv", "pip", "install", "--quiet", "--target", site_packages]
+    subprocess.run([*install, *target, "--no-build", "--requirements", "-"], input=requirements, check=True)
+    subprocess.run([*install, *target, "--no-deps", "--reinstall", PROJECT], check=True)
+
+
+def supply_random_numbers(system: Path) -> None:
+    """Rust extensions need `ProcessPrng`, which wine 8.0 lacks. Forward it to `RtlGenRandom`."""
+    if not (library := system / "bcryptprimitives.dll").exists():
+        exports = library.with_suffix(".def")
+        exports.write_text("EXPORTS\nProcessPrng = advapi32.SystemFunction036\n")
+        subprocess.run(["x86_64-w64-mingw32-ld", "--shared", "--entry=0", "-o", library, exports], check=True)
 
 
 def main() -> int:
@@ -47,6 +56,7 @@ def main() -> int:
     }
     subprocess.run(["wine", "--version"], env=environment, check=True)
     subprocess.run(["wine", "winecfg", "-v", "win10"], env=environment, check=True)
+    supply_random_numbers(folder / "wine/drive_c/windows/system32")
     # Python under wine cannot use a regular file as a standard stream, so it is given pipes.
     command = ["wine", python, "-u", PROJECT / "bench" / "windows_checks.py"]
     pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "stderr": subprocess.STDOUT}

@@ -4,17 +4,20 @@ Each check gets a new project and cache, and prints `ok`, `FAILED`, or `not run`
 """
 
 import _winapi
-import importlib
+import contextlib
 import json
 import os
 import queue
+import re
 import shutil
 import subprocess
 import sys
 import tempfile
 import time
 import traceback
+from collections.abc import Iterator
 from pathlib import Path
+from urllib.parse import quote
 
 from lodemap import Lodemap
 from lodemap.workspace import platforms
@@ -51,13 +54,6 @@ def run(root: Path, *arguments: str) -> str:
     return done.stdout
 
 
-def require(module: str) -> None:
-    try:
-        importlib.import_module(module)
-    except ImportError as error:
-        raise UnavailableError(error) from None
-
-
 def prints_a_pack(root: Path) -> None:
     print(pack := run(root, "context", "The tax on the cart's total is wrong"))
     assert "shop/tax.py" in pack and "Zürich" in pack and "\r" not in pack
@@ -79,7 +75,7 @@ def finds_callers(root: Path) -> None:
 
 def greps_in_paths_as_windows_users_type_them(root: Path) -> None:
     assert "logs/" not in run(root, "grep", "def ")
-    for path in ("shop", "SHOP", ".\\shop\\", "Shop\\*.py", str(root / "shop").upper()):
+    for path in ("shop", "SHOP", ".\\shop\\", "Shop\\*.PY", str(root / "shop").upper()):
         found = run(root, "grep", "price", "--path", path)
         assert "shop/tax.py" in found and "web/" not in found, (path, found)
 
@@ -92,22 +88,50 @@ def cleans(root: Path) -> None:
     assert not any(indexes.iterdir())
 
 
-def installs(root: Path) -> None:
+@contextlib.contextmanager
+def index_held_open(root: Path) -> Iterator[Path]:
+    run(root, "index")
+    (file,) = Path(os.environ["LODEMAP_CACHE_DIR"]).glob("indexes/*/data.db")
+    with file.open("rb"):
+        try:
+            file.parent.rename(file.parent.with_name("probe")).rename(file.parent)
+        except PermissionError:
+            yield file
+        else:
+            raise UnavailableError("this system renames a folder that holds an open file")
+
+
+def says_why_an_open_index_cannot_be_cleaned(root: Path) -> None:
+    with index_held_open(root):
+        done = subprocess.run([*LODEMAP, "clean"], cwd=root, input=b"", capture_output=True)
+    assert done.returncode and b"another process has open" in done.stderr, done
+
+
+def answers_while_a_damaged_index_is_open_elsewhere(root: Path) -> None:
+    with index_held_open(root) as file:
+        file.write_bytes(b"damage" * 1000)
+        assert "price * 2" in run(root, "show", "add_tax")
+
+
+def installs_a_note_whose_commands_run_in_cmd(root: Path) -> None:
     for _ in range(2):
         run(root, "install", "claude", "--note")
     assert json.loads((root / ".mcp.json").read_bytes())["mcpServers"]["lodemap"]["command"] == sys.executable
-    assert sys.executable.replace("\\", "/") in (root / "CLAUDE.md").read_text("utf-8")
+    advised = re.search(r"`(.+) symbols NAME`", (root / "CLAUDE.md").read_text("utf-8"))[1]
+    found = subprocess.run(f"{advised} symbols add_tax", shell=True, cwd=root, input=b"", capture_output=True)
+    assert b"shop/tax.py" in found.stdout, found
 
 
 def follows_the_disk_unasked(root: Path) -> None:
     sizes: queue.SimpleQueue[int] = queue.SimpleQueue()
     with Lodemap(root) as repo, repo.watch(lambda report: sizes.put(report.symbols)):
         before = sizes.get(timeout=20)
+        time.sleep(1)  # The watch starts after the first build.
         (root / "shop").rename(root / "store")
         (root / "store/new.py").write_text("def added(): ...\n")
         while sizes.get(timeout=20) != before + 1:
             pass
-        print(repo.status().freshness)
+        assert repo.status().freshness.startswith("file events"), repo.status().freshness
 
 
 def tells_a_timeout_from_a_crash(root: Path) -> None:
@@ -141,24 +165,24 @@ def stays_out_of_junctions(root: Path) -> None:
     assert "private" not in run(root, "grep", "def ")
 
 
-def serves_mcp_over_stdio(root: Path) -> None:
-    require("mcp.server.stdio")
-    client = {
-        "protocolVersion": "2025-06-18",
-        "capabilities": {},
-        "clientInfo": {"name": "a", "version": "1"},
-    }
-    messages = [
-        {"id": 1, "method": "initialize", "params": client},
-        {"method": "notifications/initialized"},
-        {"id": 2, "method": "tools/call", "params": {"name": "grep", "arguments": {"pattern": "add_tax"}}},
-    ]
+def serves_mcp_for_a_root_as_vs_code_spells_it(root: Path) -> None:
+    uri = f"file:///{root.drive[0].lower()}%3A{quote(root.as_posix()[2:])}"
+    client = {"capabilities": {"roots": {}}, "clientInfo": {"name": "smoke run", "version": "1"}}
+    (elsewhere := root.parent / "elsewhere").mkdir()
     pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
-    with subprocess.Popen([*LODEMAP, "serve"], cwd=root, encoding="utf-8", **pipes) as server:
-        for message in messages:
+    with subprocess.Popen([*LODEMAP, "serve"], cwd=elsewhere, encoding="utf-8", **pipes) as server:
+
+        def send(**message: object) -> None:
             print(json.dumps({"jsonrpc": "2.0", **message}), file=server.stdin, flush=True)
-            reply = server.stdout.readline() if "id" in message else ""
-    assert "shop/cart.py" in reply, reply
+
+        send(id=1, method="initialize", params={"protocolVersion": "2025-06-18", **client})
+        server.stdout.readline()
+        send(method="notifications/initialized")
+        send(id=2, method="tools/call", params={"name": "grep", "arguments": {"pattern": "add_tax"}})
+        while "method" in (reply := json.loads(server.stdout.readline())):
+            if reply["method"] == "roots/list":
+                send(id=reply["id"], result={"roots": [{"uri": uri}]})
+    assert "shop/cart.py" in str(reply) and server.returncode == 0, reply
 
 
 CHECKS = (
@@ -167,12 +191,14 @@ CHECKS = (
     finds_callers,
     greps_in_paths_as_windows_users_type_them,
     cleans,
-    installs,
+    says_why_an_open_index_cannot_be_cleaned,
+    answers_while_a_damaged_index_is_open_elsewhere,
+    installs_a_note_whose_commands_run_in_cmd,
     follows_the_disk_unasked,
     tells_a_timeout_from_a_crash,
     never_runs_the_projects_own_git,
     stays_out_of_junctions,
-    serves_mcp_over_stdio,
+    serves_mcp_for_a_root_as_vs_code_spells_it,
 )
 
 
