@@ -129,7 +129,9 @@ def _index_and_watcher(root: Path) -> Iterator[Finding]:
     yield Finding("index", "ok", f"{status.files:,} files, {status.symbols:,} symbols{skipped}")
     if not status.freshness.startswith("polling") or load_settings(root).watch == "poll":
         yield Finding("watching", "ok", status.freshness)
-    elif platforms.HAS_INOTIFY and "mount" not in status.freshness:
+    elif not platforms.HAS_INOTIFY:
+        yield Finding("watching", "warn", status.freshness, "work on a local disk, or reinstall watchfiles")
+    elif "mount" not in status.freshness:
         limits = "fs.inotify.max_user_watches=524288 fs.inotify.max_user_instances=1024"
         yield Finding("watching", "warn", status.freshness, f"raise the limits: sudo sysctl {limits}")
     else:
