@@ -1,54 +1,100 @@
 """Memoise recursive queries over code that may be cyclic, so that no answer depends on earlier queries."""
 
+import sys
 from collections.abc import Callable, Hashable
 from functools import wraps
-from typing import Any, Concatenate, Protocol, cast
+from typing import Any, Concatenate, NamedTuple, Protocol, cast
 
 from lodemap.index.base.progress import check_cancelled
 
 MAX_DEPTH = 40
+_NO_CYCLE = sys.maxsize
+
+
+class _Complete(NamedTuple):
+    result: Any
+    height: int
+    """How much depth the query needed."""
+    cyclic: frozenset[Hashable]
+    """The queries of every cycle that was met on the way to the result."""
+    is_too_deep: bool
 
 
 class Memo:
     """A cache of query results that detects cycles and limits depth.
 
-    A complete result is stored with the depth that it needed, and is reused only where that much depth is
-    left. A result that was cut short by a cycle or by the limit is dropped when the outermost call returns.
+    The results in a cycle depend on where it was entered. So they are provisional, and only that of the first
+    query is kept when it returns. Cycles are found as in Tarjan's algorithm for strongly connected components.
+
+    A kept result is reused only where computing it again would give the same: enough depth is left, and none
+    of the cycles that it met is being computed.
     """
 
     def __init__(self) -> None:
-        self._complete: dict[Hashable, tuple[Any, int]] = {}
-        self._provisional: dict[Hashable, Any] = {}
+        self._complete: dict[Hashable, _Complete] = {}
+        self._provisional: dict[Hashable, tuple[Any, int]] = {}
+        """The result so far of each open query and each query of an open cycle, and its position here."""
         self._depth = 0
         self._deepest = 0
-        self._cuts = 0
+        self._earliest = _NO_CYCLE
+        """The first position in `_provisional` that the current query depends on."""
+        self._cyclic: frozenset[Hashable] = frozenset()
         self.depth_cuts = 0
         """How often the depth limit was hit. If this grows during a query, its answer may be incomplete."""
 
     def get[R](self, key: Hashable, fallback: R, compute: Callable[..., R], *arguments: Any) -> R:
-        complete = self._complete.get(key)
-        if complete and self._depth + complete[1] <= MAX_DEPTH:
-            self._deepest = max(self._deepest, self._depth + complete[1])
-            return cast(R, complete[0])
-        if key in self._provisional or self._depth == MAX_DEPTH:
-            self._cuts += 1
-            self.depth_cuts += key not in self._provisional
-            return cast(R, self._provisional.get(key, fallback))
+        known, provisional = self._complete.get(key), self._provisional
+        if (
+            known
+            and self._depth + known.height <= MAX_DEPTH
+            and (not known.cyclic or provisional.keys().isdisjoint(known.cyclic))
+        ):
+            self._deepest = max(self._deepest, self._depth + known.height)
+            self.depth_cuts += known.is_too_deep
+            if known.cyclic:
+                self._depend_on(known.cyclic)
+            return cast(R, known.result)
+        if key in provisional:
+            self._earliest = min(self._earliest, provisional[key][1])
+            return cast(R, provisional[key][0])
+        if self._depth == MAX_DEPTH:
+            # Where the limit falls depends on the outermost query.
+            self._earliest = 0
+            self.depth_cuts += 1
+            return fallback
         check_cancelled()
-        cuts, deepest = self._cuts, self._deepest
-        self._provisional[key] = fallback
+        position, depth_cuts = len(provisional), self.depth_cuts
+        deepest, earliest, cyclic = self._deepest, self._earliest, self._cyclic
+        provisional[key] = (fallback, position)
         self._deepest = self._depth = self._depth + 1
+        self._earliest, self._cyclic = _NO_CYCLE, frozenset()
         try:
-            result = self._provisional[key] = compute(*arguments)
-            if cuts == self._cuts:
-                self._complete[key] = (result, self._deepest - self._depth + 1)
-                del self._provisional[key]
+            result = compute(*arguments)
+            if self._earliest < position:
+                provisional[key] = (result, position)
+                earliest = min(earliest, self._earliest)
+            else:
+                self._keep(key, result, position, self.depth_cuts > depth_cuts)
             return result
         finally:
             self._depth -= 1
-            self._deepest = max(self._deepest, deepest)
+            self._deepest, self._earliest = max(self._deepest, deepest), earliest
             if not self._depth:
-                self._provisional.clear()
+                provisional.clear()
+            elif cyclic:
+                self._depend_on(cyclic)
+
+    def _keep(self, key: Hashable, result: Any, position: int, is_too_deep: bool) -> None:
+        """Store the result of a query that depends on no earlier one, and close the cycle that it began."""
+        closed = [self._provisional.popitem()[0] for _ in range(len(self._provisional) - position)]
+        if self._earliest == position:
+            self._cyclic = self._cyclic.union(closed)
+        self._complete[key] = _Complete(result, self._deepest - self._depth + 1, self._cyclic, is_too_deep)
+
+    def _depend_on(self, cyclic: frozenset[Hashable]) -> None:
+        # Most queries meet the same cycles, and then share one set.
+        if cyclic is not self._cyclic and not cyclic <= self._cyclic:
+            self._cyclic = cyclic if self._cyclic <= cyclic else self._cyclic | cyclic
 
 
 class _HasMemo(Protocol):

@@ -59,6 +59,7 @@ class Resolver:
         expressions: Expressions = Expressions(
             program, imports, names, hierarchy, members, annotations, overloads, extensions, values
         )
+        self.expressions = expressions
         self.uses = Uses(
             program, namespaces, imports, names, hierarchy, members, overloads, extensions, expressions
         )
