@@ -1,0 +1,1 @@
+"""What the commits below `HEAD` say about the files: their messages, their lines and their company."""
