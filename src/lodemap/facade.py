@@ -40,11 +40,14 @@ if TYPE_CHECKING:
     from lodemap.context_builder import build as pack_builder
     from lodemap.context_builder import repo_map
     from lodemap.context_builder import search as ranked_search
+    from lodemap.context_builder.query import hints as hint_parser
     from lodemap.context_builder.query import request as pack_request
     from lodemap.index import semantic as semantic_search
     from lodemap.index.graph import file_graph
     from lodemap.index.graph import imports as import_graph
     from lodemap.index.graph import references as symbol_links
+    from lodemap.index.history import store as history_store
+    from lodemap.index.history.tables import History
     from lodemap.index.impact import impact as impact_analysis
     from lodemap.index.search import grep as text_search
     from lodemap.index.search import language_names, targets
@@ -55,6 +58,8 @@ if TYPE_CHECKING:
     from lodemap.workspace import config
 else:
     pack_builder = lazy.module("lodemap.context_builder.build")
+    hint_parser = lazy.module("lodemap.context_builder.query.hints")
+    history_store = lazy.module("lodemap.index.history.store")
     pack_request = lazy.module("lodemap.context_builder.query.request")
     repo_map = lazy.module("lodemap.context_builder.repo_map")
     ranked_search = lazy.module("lodemap.context_builder.search")
@@ -101,6 +106,7 @@ class Lodemap:
         self._live: live.Live | None = None
         self._watches = 0
         self._vectors: Semantic | None = None
+        self._commits: history_store.HistoryStore | None = None
 
     def __enter__(self) -> Self:
         return self
@@ -182,6 +188,7 @@ class Lodemap:
         self,
         task: str,
         *,
+        hints: str | Iterable[str] = (),
         max_tokens: int | None = None,
         max_bytes: int | None = None,
         max_files: int | None = None,
@@ -194,15 +201,18 @@ class Lodemap:
         exclude: Several = (),
         languages: str | Iterable[str] = (),
     ) -> Pack:
-        """The code that matters for `task`, within every limit; `max_tokens` is 8,000 unless configured.
+        """The code that matters for `task`, within every limit given or configured, or else 8,000 bytes.
 
+        `hints` are guesses at names, words and paths near the code. Each is also an exact search.
         `focus` names files being worked in, and `known` targets (`path:10-40`) that need not be shown again.
         `semantic` is on by default if an embedder was passed.
         """
         scope = self._scope(paths, exclude, languages)
+        max_tokens, max_bytes = config.pack_budget(self.root, max_tokens, max_bytes)
         request = pack_request.Request(
             task=task,
-            max_tokens=self._budget(max_tokens),
+            hints=hint_parser.split_hints(hints),
+            max_tokens=max_tokens,
             max_bytes=max_bytes,
             max_files=max_files,
             max_results=max_results,
@@ -217,7 +227,7 @@ class Lodemap:
             task,
             scope,
             by_meaning,
-            lambda snapshot, similar: pack_builder.build_context(snapshot, request, similar),
+            lambda snapshot, similar: pack_builder.build_context(snapshot, request, self._history(), similar),
         )
 
     def search(
@@ -236,7 +246,9 @@ class Lodemap:
             text,
             scope,
             semantic,
-            lambda snapshot, similar: ranked_search.search(snapshot, text, scope, _count(limit), similar),
+            lambda snapshot, similar: ranked_search.search(
+                snapshot, text, scope, _count(limit), self._history(), similar
+            ),
         )
 
     def search_semantic(
@@ -367,7 +379,7 @@ class Lodemap:
         languages: str | Iterable[str] = (),
     ) -> RepoMap:
         """An overview of the repository, the most important code first."""
-        scope, budget = self._scope(paths, exclude, languages), self._budget(max_tokens)
+        scope, budget = self._scope(paths, exclude, languages), _count(max_tokens, "max_tokens", 1)
         return self._read(lambda snapshot: repo_map.repo_map(snapshot, budget, self._count_tokens, scope))
 
     def graph(
@@ -440,16 +452,14 @@ class Lodemap:
                 lambda snapshot: question(snapshot, similar(snapshot)), job, (), exclusive=True
             )
 
+    def _history(self) -> History:
+        with self._lock:
+            self._commits = self._commits or history_store.HistoryStore(self.root)
+        return self._commits.current(self._index.folder)
+
     def _scope(self, paths: Several, exclude: Several, languages: str | Iterable[str]) -> Scope:
         meant = [name for one in _each(languages) for name in language_names.languages_meant(one)]
         return Scope(self.root, _each(paths), _each(exclude), meant)
-
-    def _budget(self, max_tokens: int | None) -> int:
-        return (
-            config.load_settings(self.root).max_tokens
-            if max_tokens is None
-            else _count(max_tokens, "max_tokens", 1)
-        )
 
     def _check_open(self) -> None:
         if self._closed.is_set():

@@ -153,12 +153,23 @@ class PackFile:
 
 
 @dataclass(frozen=True, slots=True)
+class Lead:
+    """A place that a pack names without showing it, of at most 80 lines."""
+
+    path: str
+    start_line: int
+    end_line: int
+    qualified_name: str
+
+
+@dataclass(frozen=True, slots=True)
 class Pack:
-    """`text` is for the model; `files`, best first, is for the program."""
+    """`text` is for the model; `files` and `leads`, each best first, are for the program."""
 
     text: str
     tokens: int
     files: tuple[PackFile, ...]
+    leads: tuple[Lead, ...] = ()
 
 
 @dataclass(frozen=True, slots=True)

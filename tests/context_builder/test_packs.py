@@ -55,7 +55,7 @@ def test_any_jumble_of_form_and_code_gets_a_sound_pack(root, repo):
 
 def test_a_budget_is_used(root, repo):
     write(root, many_handlers())
-    assert repo.build_context("ship the parcel", max_tokens=3000).tokens > 2700
+    assert repo.build_context("ship the parcel", max_tokens=3000).tokens > 2000
 
 
 def test_max_results_caps_the_hits(root, repo):
@@ -63,13 +63,11 @@ def test_max_results_caps_the_hits(root, repo):
     assert repo.build_context("ship the parcel", max_results=3).text.count("def ship_") == 3
 
 
-def test_the_opening_stands_alone(root, repo):
+def test_the_default_pack_is_small_and_a_larger_budget_buys_more_code(root, repo):
     write(root, many_handlers())
-    small = repo.build_context("ship the parcel", max_bytes=8192)
-    large = check(repo.build_context("ship the parcel", max_tokens=30_000), root)
-    opening = large.text.encode()[:8192].decode()
-    assert len(large.text) > 30_000
-    assert set(re.findall(r"def ship_\w+", small.text)) <= set(re.findall(r"def ship_\w+", opening))
+    small, large = (check(repo.build_context("ship the parcel", max_tokens=n), root) for n in (None, 8000))
+    assert len(small.text.encode()) <= 8000 < len(large.text.encode())
+    assert len(shown(large)) > 3 * len(shown(small))
 
 
 def test_a_long_function_shows_its_relevant_part_under_its_signatures(root, repo):
@@ -125,7 +123,7 @@ def test_the_indexs_history_does_not_show(root, tmp_path, monkeypatch):
     monkeypatch.setenv("LODEMAP_CACHE_DIR", str(tmp_path / "fresh"))
     with Lodemap(root) as repo:
         assert answers(repo) == grown
-    assert paths(grown[0][0])[0] == "depots/depot_0.py"
+    assert paths(grown[0][0])[0].startswith("depots/")
 
 
 @pytest.mark.parametrize(

@@ -3,14 +3,18 @@
 from typing import TYPE_CHECKING
 
 from lodemap import lazy
+from lodemap.context_builder.evidence.sources import Sources
+from lodemap.context_builder.model.scorer import Model, shipped_model
 from lodemap.context_builder.packing.budget import Draft
+from lodemap.context_builder.packing.leads import Leads
 from lodemap.context_builder.packing.render import Layout
 from lodemap.context_builder.packing.select import pack_ranking
+from lodemap.context_builder.packing.summary import HintSummary
 from lodemap.context_builder.query.parse import read_task
 from lodemap.context_builder.query.request import Request
-from lodemap.context_builder.ranking.rank import rank
-from lodemap.context_builder.ranking.weights import WEIGHTS, Weights
+from lodemap.context_builder.ranking.rank import Ranking, rank
 from lodemap.errors import AmbiguousError, NotFoundError
+from lodemap.index.history.tables import History
 from lodemap.index.search.targets import find_file, find_target
 from lodemap.index.storage.caveats import caveats_of
 from lodemap.index.storage.snapshot import Snapshot
@@ -26,24 +30,37 @@ _SOUGHT_WORDS = 10
 
 
 def build_context(
-    snapshot: Snapshot, request: Request, similarity: Similarity | None, weights: Weights = WEIGHTS
+    snapshot: Snapshot,
+    request: Request,
+    history: History,
+    similarity: Similarity | None,
+    model: Model | None = None,
 ) -> Pack:
-    task = read_task(request.task)
+    model = model or shipped_model()
     focus = [find_file(snapshot, path) for path in request.focus]
-    known, notes = _known_lines(snapshot, request.known)
-    notes += caveats_of(snapshot)
-    if similarity and similarity.note:
-        notes.append(similarity.note)
-    layout = Layout(snapshot, [term.word for term in task.terms.values()][:_SOUGHT_WORDS])
-    draft = Draft(layout, request, known, notes)
+    sources = Sources(
+        snapshot, read_task(request.task), request.hints, focus, request.scope, history, model.vocabulary
+    )
+    notes = [similarity.note] if similarity and similarity.note else []
+    return pack(sources, rank(sources, model, similarity), request, notes)
 
-    ranking = rank(snapshot, task, request.scope, focus, similarity, weights)
+
+def pack(sources: Sources, ranking: Ranking | None, request: Request, notes: list[str]) -> Pack:
+    snapshot = sources.snapshot
+    known, ignored = _known_lines(snapshot, request.known)
+    words = [term.word for term in sources.task.terms.values()][:_SOUGHT_WORDS]
+    draft = Draft(
+        Layout(snapshot, [*sources.hints, *words]), request, known, [*ignored, *notes, *caveats_of(snapshot)]
+    )
+    if ranking or sources.hints:
+        draft.summarise(HintSummary(sources, ranking.best_paths if ranking else []))
     if not ranking:
         return draft.finish("Nothing matches the task.")
-    if task.symbol and (definitions := symbol_pack.definitions_asked_for(ranking)):
-        symbol_pack.pack_symbol(draft, ranking, definitions, request)
+    leads = Leads(draft, sources)
+    if sources.task.symbol and (definitions := symbol_pack.definitions_asked_for(ranking)):
+        symbol_pack.pack_symbol(draft, leads, ranking, definitions, request)
     if not draft:
-        pack_ranking(draft, ranking, request)
+        pack_ranking(draft, leads, ranking, request)
     return draft.finish("Nothing matches beyond what is known." if known else "")
 
 

@@ -6,10 +6,14 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from lodemap.context_builder.evidence.candidates import Candidates
+from lodemap.context_builder.evidence.history_matches import LIKE_ENOUGH
+from lodemap.context_builder.evidence.sources import Sources
+from lodemap.context_builder.model.scorer import shipped_model
 from lodemap.context_builder.query.parse import read_task
 from lodemap.context_builder.query.request import check_task
 from lodemap.context_builder.ranking.rank import Ranking, rank
 from lodemap.context_builder.ranking.shortlist import best_chunks
+from lodemap.index.history.tables import History
 from lodemap.index.storage.caveats import caveats_of
 from lodemap.index.storage.snapshot import Snapshot
 from lodemap.records import Results, SearchHit
@@ -20,17 +24,21 @@ if TYPE_CHECKING:
 
 
 def search(
-    snapshot: Snapshot, text: str, scope: Scope, limit: int, similarity: Similarity | None
+    snapshot: Snapshot, text: str, scope: Scope, limit: int, history: History, similarity: Similarity | None
 ) -> Results[SearchHit]:
-    """A hit's score is its probability. Matches that missed the shortlist follow, in the order of the first
-    pass."""
+    """A hit's score is its probability. Matches outside the shortlist follow, in the first pass's order."""
     check_task(text)
     note = "; ".join(filter(None, (*caveats_of(snapshot), similarity.note if similarity else "")))
-    if not (ranking := rank(snapshot, read_task(text), scope, (), similarity)):
+    model = shipped_model()
+    sources = Sources(snapshot, read_task(text), (), (), scope, history, model.vocabulary)
+    if not (ranking := rank(sources, model, similarity)):
         return Results(note=note)
     rows = ranking.rows
     is_match = (
-        (ranking.rough[rows.chunks] > 0) | (ranking.values["meaning"] > 0) | (ranking.values["frame"] > 0)
+        (ranking.rough[rows.chunks] > 0)
+        | (ranking.adjustments["meaning"] > 0)
+        | (ranking.values["frame"] > 0)
+        | (ranking.values["best_message"] > LIKE_ENOUGH)
     )
     matching = ranking.order[is_match[ranking.order]]
     hits = [_hit(rows, row, ranking.probability[row]) for row in matching[: limit or None]]

@@ -17,7 +17,7 @@ from lodemap.tools.paging import (
     fitting,
     page,
 )
-from lodemap.workspace.config import load_settings
+from lodemap.workspace.config import pack_budget
 
 Names = Sequence[str]
 Paths = Annotated[Names, "Only these files, folders or globs"]
@@ -33,7 +33,10 @@ def context(
     share: Share,
     *,
     task: Annotated[str, "The whole bug report, stack trace, question or request, unshortened"],
-    max_tokens: Annotated[int | None, "Default 8000"] = None,
+    hints: Annotated[
+        Names, "5-10 names, words and file names you would grep for; wrong guesses are fine"
+    ] = (),
+    max_tokens: Annotated[int | None, "Default about 2000; more buys more code"] = None,
     focus: Annotated[Names, "Files you are working in"] = (),
     known: Annotated[Names, "Code you already have, as path:10-40 or path; it is left out"] = (),
     paths: Paths = (),
@@ -41,14 +44,15 @@ def context(
     languages: Names = (),
     semantic: Annotated[bool | None, "Also match by meaning; needs an embedder"] = None,
 ) -> str:
-    """Start here for any bug, feature or question about the code. Returns the source that matters for the
-    task, with line numbers, best first, then pointers to further code and tests. For more, call again with
-    what you got in `known`."""
-    budget = load_settings(repo.root).max_tokens if max_tokens is None else max_tokens
+    """Start here for any bug, feature or question about the code. Always give `hints`. Returns the
+    likeliest source, then leads to further places and tests, and every line that holds a rare hint, counted:
+    no need to grep for it. For more, call again with what you got in `known`."""
+    tokens, size = pack_budget(repo.root, max_tokens, None)
     pack = repo.build_context(
         task,
-        max_tokens=share.of_tokens(min(budget, PACK_TOKENS)),
-        max_bytes=share.of(PACK_BYTES),
+        hints=hints,
+        max_tokens=share.of_tokens(PACK_TOKENS if tokens is None else min(tokens, PACK_TOKENS)),
+        max_bytes=share.of(size or PACK_BYTES),
         focus=focus,
         known=known,
         semantic=semantic,

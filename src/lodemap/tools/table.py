@@ -12,8 +12,8 @@ from lodemap.tools.parameters import Parameter, parameter_of
 
 INSTRUCTIONS = """\
 Lodemap finds the code that a task needs in this project. Its answers always reflect the latest edit on disk.
-- For a bug, a feature or a question, call `context` first, with the whole report or stack trace. It \
-replaces many rounds of searching and reading files.
+- For a bug, a feature or a question, call `context` first, with the whole report or stack trace, and \
+as `hints` the names that you would grep for. It replaces many rounds of searching and reading files.
 - To find a definition by name, `search`; an exact string, `grep`.
 - To see what a file holds, `outline`; then `read` one symbol or range, not the whole file.
 - For callers, subclasses and imports, `references`. Before and after an edit, `impact` names what it \

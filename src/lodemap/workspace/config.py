@@ -22,13 +22,15 @@ else:
 MAX_CONFIG_BYTES = 1 << 20
 _CONFLICT_MARKER = r"(?:<{7,}|\|{7,}|={7,}|>{7,})(?: |$)"
 _OWN_TABLE = r"(?m)^[ \t]*\[tool\.lodemap\].*(?:\n(?![ \t]*\[).*)*"
+DEFAULT_PACK_BYTES = 8000
+"""Editors move a longer reply into a file, and agents cut one short."""
 
 
 class Settings(NamedTuple):
     include: tuple[str, ...] = ()
     exclude: tuple[str, ...] = ()
     max_file_bytes: int = 10 << 20
-    max_tokens: int = 8000
+    max_tokens: int | None = None
     watch: str = "auto"
     poll_ms: int = 500
     embedder: Mapping[str, Any] = {}
@@ -58,6 +60,12 @@ _KEYS: dict[str, tuple[Callable[[Any], bool], str]] = {
 def settings_files(root: Path) -> tuple[Path, Path, Path]:
     """The files that may hold settings, weakest first."""
     return user_config_file(), root / "pyproject.toml", root / ".lodemap.toml"
+
+
+def pack_budget(root: Path, max_tokens: int | None, max_bytes: int | None) -> tuple[int | None, int | None]:
+    """A pack's limits in tokens and in bytes: those of the request, else the setting, else the default."""
+    max_tokens = load_settings(root).max_tokens if max_tokens is None else max_tokens
+    return max_tokens, DEFAULT_PACK_BYTES if max_tokens is None and max_bytes is None else max_bytes
 
 
 def load_settings(root: Path) -> Settings:

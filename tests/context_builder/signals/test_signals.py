@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 
 from lodemap.context_builder.evidence import term_stats
+from lodemap.context_builder.model.scorer import shipped_model
 from lodemap.context_builder.query.parse import read_task
 from tests.trees import write
 
@@ -70,7 +71,9 @@ def test_a_word_too_common_to_read_does_not_pass_for_a_rare_one(root, repo, monk
 
     def read(snapshot):
         corpus = snapshot.corpus()
-        return term_stats.Matches(corpus, read_task("device voucher"), np.ones(corpus.chunks, bool))
+        return term_stats.TermStats(
+            corpus, read_task("device voucher"), np.ones(corpus.chunks, bool), shipped_model().vocabulary
+        )
 
     found = repo._read(read)
     assert found.idf[0] < found.idf[1] / 3

@@ -26,10 +26,14 @@ def context(
     task: Annotated[
         list[str], Argument(metavar="TASK", help="A bug report, a question or a name; - reads stdin.")
     ],
-    max_tokens: Annotated[
-        int | None, Option(min=1, metavar="N", help="The budget. [default: 8000, unless configured]")
+    hints: Annotated[
+        list[str] | None,
+        Option(metavar="TEXT", help="Your guesses at names, words and paths; each is an exact search too."),
     ] = None,
-    max_bytes: Annotated[int | None, Option(min=1, metavar="N", help="A budget in UTF-8 bytes too.")] = None,
+    max_tokens: Annotated[
+        int | None, Option(min=1, metavar="N", help="The budget. [default: 8000 bytes, unless configured]")
+    ] = None,
+    max_bytes: Annotated[int | None, Option(min=1, metavar="N", help="A budget in UTF-8 bytes.")] = None,
     max_files: Annotated[int | None, Option(min=1, metavar="N", help="Show at most N files.")] = None,
     max_results: Annotated[int | None, Option(min=1, metavar="N", help="Start from at most N hits.")] = None,
     focus: Annotated[
@@ -51,6 +55,7 @@ def context(
     \b
     Examples:
       lodemap context "bulk_create ignores update_fields on SQLite"
+      lodemap context "show a badge on archived repos" --hints "isArchived RepoCard badge.css"
       pytest 2>&1 | lodemap context - --max-tokens 4000
       lodemap context "add a retry" --focus src/client.py --lang python
     """
@@ -58,6 +63,7 @@ def context(
     with opened(ctx, embedder=embedder) as repo:
         pack = repo.build_context(
             text,
+            hints=hints or (),
             max_tokens=max_tokens,
             max_bytes=max_bytes,
             max_files=max_files,

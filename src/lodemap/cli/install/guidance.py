@@ -23,7 +23,8 @@ _ADVICE = """\
 Ask lodemap before you search or read whole files. Its answers always reflect your latest edit.
 Use its MCP tools, or the shell:
 
-- `{lodemap} context "TASK"`: the code that a task needs. Give it the whole report or stack trace.
+- `{lodemap} context "TASK" --hints "NAME WORD FILE..."`: the code that a task needs, then leads. Give it
+  the whole report, and as hints 5-10 names that you would grep for: it lists every line with a rare one.
 - `{lodemap} symbols NAME`, `show NAME`, `outline PATH`: find and read definitions.
 - `{lodemap} callers NAME`, `refs NAME`, `grep PATTERN`: find uses.
 - `{lodemap} impact --diff`: what your edits reach, and the tests to run.

@@ -1,1 +1,1 @@
-"""Gather what the index knows about the query's terms and the candidate chunks."""
+"""What the index and the history hold on a task, as the tables that signals are computed from."""

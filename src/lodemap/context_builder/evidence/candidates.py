@@ -1,15 +1,16 @@
-"""The shortlisted chunks as rows of small tables, in the order of path and line.
+"""The shortlisted files and chunks as rows of small tables, in the order of path and line.
 
 That order does not depend on the index's history, and so no sum and no tie does.
 """
 
+from collections.abc import Mapping
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 
 from lodemap.context_builder.evidence.path_priors import role_in
 from lodemap.context_builder.evidence.term_stats import Flags, Floats
-from lodemap.context_builder.packing.excerpts import Excerpt
 from lodemap.index.analysis.chunks import name_key
 from lodemap.index.storage.segments import Ints
 from lodemap.index.storage.snapshot import Snapshot
@@ -19,23 +20,58 @@ from lodemap.workspace.file_roles import Role
 _READ_WIDTH = 500
 
 
-class Candidates:
-    def __init__(self, snapshot: Snapshot, chunks: Ints) -> None:
-        self.snapshot = snapshot
-        corpus = self.corpus = snapshot.corpus()
-        ids = corpus.column("file_ids")
-        self.files = snapshot.files_by_id(set(ids[corpus.file_of[chunks]].tolist()))
+class Excerpt(NamedTuple):
+    """A run of lines."""
+
+    path: str
+    first: int
+    last: int
+
+    @property
+    def numbers(self) -> range:
+        return range(self.first, self.last + 1)
+
+
+class FileSet:
+    """Some files of the corpus, given by their numbers there."""
+
+    def __init__(self, snapshot: Snapshot, numbers: Ints) -> None:
+        self.snapshot, self.corpus = snapshot, snapshot.corpus()
+        by_id = dict(zip(self.corpus.column("file_ids")[numbers].tolist(), numbers.tolist(), strict=True))
+        self.files = snapshot.files_by_id(by_id)
         self.position = {file.path: n for n, file in enumerate(self.files)}
-        by_id = {file.id: n for n, file in enumerate(self.files)}
+        self.file_numbers: Ints = np.array([by_id[file.id] for file in self.files], np.intp)
+
+    @cached_property
+    def roles(self) -> Ints:
+        return np.array([role_in(self.snapshot, file) for file in self.files], np.intp)
+
+    @cached_property
+    def file_position_of(self) -> Ints:
+        """For each chunk of the corpus, its file's position; `len(self.files)` if it has none."""
+        positions = np.full(self.corpus.files, len(self.files), np.int32)
+        positions[self.file_numbers] = np.arange(len(self.files))
+        return np.repeat(positions, self.corpus.column("file_chunks"))
+
+    def by_file(self, values: Mapping[str, float]) -> Floats:
+        """The values that are given by path, and 0 for the other files."""
+        found = np.zeros(len(self.files) + 1)
+        found[[self.position.get(path, -1) for path in values]] = list(values.values())
+        return found[:-1]
+
+
+class Candidates(FileSet):
+    """Some chunks of the corpus, and their files."""
+
+    def __init__(self, snapshot: Snapshot, chunks: Ints) -> None:
         chunks = np.array(sorted(set(chunks.tolist())), np.intp)
-        files = np.array([by_id[file] for file in ids[corpus.file_of[chunks]].tolist()], np.intp)
+        super().__init__(snapshot, snapshot.corpus().file_of[chunks])
+        files = self.file_position_of[chunks].astype(np.intp)
         order = np.argsort(files, kind="stable")
         self.chunks: Ints = chunks[order]
         self.file: Ints = files[order]
         """For each row, a position in `files`."""
         self.first_row: Ints = np.searchsorted(self.file, np.arange(len(self.files) + 1))
-        self.file_numbers: Ints = corpus.file_of[self.chunks[self.first_row[:-1]]]
-        self.roles: Ints = np.array([role_in(snapshot, file) for file in self.files], np.intp)
         self.start, self.end, self.ordinal = map(self.column, ("start_line", "end_line", "ordinal"))
 
     def __len__(self) -> int:
@@ -103,12 +139,12 @@ class Candidates:
         rows[self.chunks] = np.arange(len(self))
         return rows
 
-    @cached_property
-    def file_position_of(self) -> Ints:
-        """For each chunk of the corpus, its file's position; `len(self.files)` if it has none."""
-        positions = np.full(self.corpus.files, len(self.files), np.int32)
-        positions[self.file_numbers] = np.arange(len(self.files))
-        return np.repeat(positions, self.corpus.column("file_chunks"))
+    def rows_at(self, path: str, lines: Ints) -> Ints:
+        """The row that holds each line, or `len(self)`."""
+        own = self.rows_of(path)
+        rows = np.searchsorted(self.start[own], lines, "right") - 1 + own.start
+        found: Ints = np.where((rows >= own.start) & (lines <= self.end[rows]), rows, len(self))
+        return found
 
     def file_max(self, values: Floats) -> Floats:
         """For each row, the highest value in its file."""

@@ -28,12 +28,8 @@ def with_compounds_split(snapshot: Snapshot, task: Task) -> Task:
     in_title = {key: term for key, term in task.terms.items() if term.title}
     words = {key: term.word.lower() for key, term in in_title.items() if _may_be_compound(term.word)}
     if words and len(in_title) > _FEW_WORDS:
-        _, document_frequency = snapshot.corpus().postings_unless_common(
-            [term_id(Field.TEXT, key) for key in words], 0
-        )
-        words = {
-            key: word for (key, word), held in zip(words.items(), document_frequency, strict=True) if not held
-        }
+        _, chunks = snapshot.corpus().postings_unless_common([term_id(Field.TEXT, key) for key in words], 0)
+        words = {key: word for (key, word), held in zip(words.items(), chunks, strict=True) if not held}
     terms = dict(task.terms)
     for key, word in list(words.items())[:_MOST_WORDS]:
         for part in _parts_in_code(snapshot, word):
@@ -52,11 +48,9 @@ def _may_be_compound(word: str) -> bool:
 def _parts_in_code(snapshot: Snapshot, word: str) -> tuple[str, ...]:
     """The first way to cut the word whose parts stand next to each other in a definition's name."""
     ways = list(_cuts(word))
-    document_frequency = _chunks_holding(
-        snapshot.corpus(), sorted({part for parts in ways for part in parts})
-    )
+    chunks = _chunks_named_with(snapshot.corpus(), sorted({part for parts in ways for part in parts}))
     for parts in ways:
-        found = [document_frequency[part] for part in parts if part in document_frequency]
+        found = [chunks[part] for part in parts if part in chunks]
         if len(found) > 1 and all(map(len, found)) and len(shared := reduce(np.intersect1d, found)):
             rows, sought = Candidates(snapshot, shared), f" {' '.join(map(stem, parts))} "
             for definition in filter(None, map(rows.definition, range(min(len(rows), _READ_CHUNKS)))):
@@ -74,7 +68,7 @@ def _cuts(word: str) -> Iterator[tuple[str, ...]]:
                 yield parts
 
 
-def _chunks_holding(corpus: Corpus, parts: list[str]) -> dict[str, np.ndarray]:
+def _chunks_named_with(corpus: Corpus, parts: list[str]) -> dict[str, np.ndarray]:
     """The chunks that have each part in their name. A stop word has no term, and is left out."""
     terms = {part: term_id(Field.NAME, term) for part in parts for term in terms_of_token(part)}
     found, _ = corpus.postings_unless_common(list(terms.values()), _MAX_DOCUMENT_FREQUENCY)

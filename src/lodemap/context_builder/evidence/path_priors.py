@@ -9,10 +9,6 @@ from lodemap.index.storage.snapshot import Snapshot
 from lodemap.workspace.file_roles import Role
 from lodemap.workspace.paths import name_of
 
-_ASIDE = re.compile(
-    r"(?:^|/)_?(?:examples?|samples?|demos?|(?:\w+_)?bench(?:es|marks?)?|docs?|tutorials?|galler(?:y|ies)|fixtures)/",
-    re.IGNORECASE,
-)
 _RECORDS = {
     r"\.(?:pot?|xlf|xliff|arb)$|(?:^|/)(?:locales?|i18n|translations)/": ("translat", "local", "18"),
     r"\.(?:patch|diff)$": ("patch", "diff"),
@@ -22,13 +18,7 @@ _RECORDS = {
 _OLD = re.compile(r"((?:[^/]*/)*?)(v\d{1,4}|legacy|deprecated|obsolete)/")
 _LEAST_TWINS = 4
 _COMPILED = (".d.ts", ".d.cts", ".d.mts", ".js", ".cjs", ".mjs")
-_DATA_FILES_PER_SOURCE = 10
 _TYPED, _UNTYPED = (".ts", ".tsx"), (".js", ".jsx")
-
-
-def is_aside(path: str) -> bool:
-    """Whether a file shows or measures the product, and is no part of it."""
-    return bool(_ASIDE.search(path))
 
 
 def is_unasked_record(path: str, terms: Container[str]) -> bool:
@@ -58,12 +48,6 @@ def _has_successor(snapshot: Snapshot, parent: str, name: str) -> bool:
     # From v2 on, it is the folder that is the successor: that is how Go lays out a new major version.
     own = snapshot.files_in(parent + name) if version < 2 else []
     return 2 * sum(snapshot.has(parent + name_of(path)) for path in own) > max(len(own), _LEAST_TWINS)
-
-
-def lacks_source(snapshot: Snapshot) -> bool:
-    """Whether the product is in files that count as data, such as those of a language with no parser."""
-    roles = snapshot.corpus().column("file_roles")
-    return bool(_DATA_FILES_PER_SOURCE * (roles == Role.SOURCE).sum() < (roles == Role.DATA).sum())
 
 
 def role_in(snapshot: Snapshot, file: FileInfo) -> Role:

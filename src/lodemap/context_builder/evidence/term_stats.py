@@ -4,6 +4,7 @@ from typing import Any
 
 import numpy as np
 
+from lodemap.context_builder.model.vocabulary import Vocabulary
 from lodemap.context_builder.query.parse import Task
 from lodemap.index.analysis.terms import Field, module_id, term_id
 from lodemap.index.storage.corpus import Corpus, Postings
@@ -19,10 +20,10 @@ _POSTINGS_READ, _ALWAYS_READ = 2_000_000, 15_000
 _SATURATION, _LENGTH_SHARE = 1.2, 0.6
 
 
-class Matches:
+class TermStats:
     """Arrays follow the order of `task.terms`, `task.names` or `task.modules`."""
 
-    def __init__(self, corpus: Corpus, task: Task, preferred: Flags) -> None:
+    def __init__(self, corpus: Corpus, task: Task, preferred: Flags, vocabulary: Vocabulary) -> None:
         """`preferred` marks the chunks of the kinds of file that the task is about."""
         words = [term_id(Field.TEXT, term) for term in task.terms]
         wanted = {field: [word | field for word in words] for field in _WORD_FIELDS}
@@ -32,9 +33,12 @@ class Matches:
         self.document_frequency: dict[Field, Ints] = {}
         """How many chunks hold each term. One that is too common to be read has no postings."""
         self._read(corpus, wanted)
-        terms = task.terms.values()
+        self.task, terms = task, task.terms.values()
         self.weight: Floats = np.array([term.weight for term in terms])
-        self.idf, self.usual_density = self._statistics(corpus, preferred)
+        self.idf, self.usual_density, self.file_frequency = self._statistics(corpus, preferred)
+        self.necessity: Floats = np.array(vocabulary.necessities(task.terms))
+        self.worth: Floats = self.weight * self.idf * np.sqrt(self.necessity)
+        """How much a match of each term counts."""
         self.in_title: Flags = np.array([term.title > 0 for term in terms], bool)
         self.is_joined: Flags = np.array([term.is_joined for term in terms], bool)
         self.is_fragment: Flags = np.array([term.is_fragment for term in terms], bool)
@@ -59,10 +63,10 @@ class Matches:
             others = np.flatnonzero(~is_own)
             rest, start = Postings(*(column[others] for column in rest)), stop
 
-    def _statistics(self, corpus: Corpus, preferred: Flags) -> tuple[Floats, Floats]:
-        """Each term's idf, and its share of the preferred files' terms.
+    def _statistics(self, corpus: Corpus, preferred: Flags) -> tuple[Floats, Floats, Ints]:
+        """Each term's idf, its share of the preferred files' terms, and how many of those files hold it.
 
-        Idf is measured twice. A word of the tests' sample data is rare among source files, but common
+        The idf is measured twice. A word of the tests' sample data is rare among source files, but common
         among all chunks; a word that one big file and its tests repeat is the reverse.
         """
         document_frequency, found = self.document_frequency[Field.TEXT], self.postings[Field.TEXT]
@@ -72,13 +76,13 @@ class Matches:
         files = np.bincount(term[is_new_file], minlength=len(document_frequency))
         lengths = corpus.file_lengths[preferred[corpus.first_chunk]]
         among_files = np.log1p((len(lengths) + 1) / (files + 0.5))
-        among_chunks = chunk_idf(corpus, document_frequency)
+        among_chunks = idf_among_chunks(corpus, document_frequency)
         density = (np.bincount(term, frequency, len(document_frequency)) + 0.5) / (lengths.sum() + 1)
         # A term that was too common to read has no postings, and must not pass for a rare one.
         is_unread = np.bincount(found.term, minlength=len(document_frequency)) < document_frequency
         among_files[is_unread] = among_chunks[is_unread]
         density[is_unread] = document_frequency[is_unread] / max(1, int(corpus.file_lengths.sum()))
-        return np.sqrt(among_files * among_chunks), density
+        return np.sqrt(among_files * among_chunks), density, np.where(is_unread, len(lengths), files)
 
     def make_sense(self) -> bool:
         """Whether the task is more than nonsense with a chance word in it.
@@ -98,7 +102,12 @@ class Matches:
         return bool(np.bincount(chunk[is_word[term]]).max(initial=0) > 1)
 
 
-def chunk_idf(corpus: Corpus, document_frequency: Ints) -> Floats:
+def mean_length(corpus: Corpus) -> float:
+    """How many terms the average chunk has."""
+    return max(1.0, int(corpus.file_lengths.sum()) / max(1, corpus.chunks))
+
+
+def idf_among_chunks(corpus: Corpus, document_frequency: Ints) -> Floats:
     return np.log1p((corpus.chunks - document_frequency + 0.5) / (document_frequency + 0.5))
 
 

@@ -1,1 +1,1 @@
-"""Fit the best chunks into the token budget, and render the pack."""
+"""From a ranking to the text of a pack, within its budget."""

@@ -1,30 +1,16 @@
-"""Runs of lines to show, and what it takes to make one readable."""
+"""What it takes to make a run of lines readable."""
 
+import re
 from collections.abc import Container, Iterator
-from typing import NamedTuple
 
+from lodemap.context_builder.evidence.candidates import Excerpt
 from lodemap.index.storage.snapshot import Snapshot
 from lodemap.parsers.facts import Definition
-from lodemap.workspace.paths import printable
 
 _MAX_SIGNATURE_LINES = 8
-_BRIDGED_LINES, _BRIDGED_BYTES = 2, 60
-_BLANKS_ABOVE, _BLANKS_BELOW = 1, 2
-
-
-class Excerpt(NamedTuple):
-    path: str
-    first: int
-    last: int
-
-    @property
-    def numbers(self) -> range:
-        return range(self.first, self.last + 1)
-
-    def as_target(self, definition: Definition | None) -> str:
-        """The lines as `show` takes them, and the name of what they hold."""
-        name = f" {printable(definition.qualified_name)}" if definition else ""
-        return f"{printable(self.path)}:{self.first}-{self.last}{name}"
+_BRIDGED_LINES, _BRIDGED_BYTES = 3, 60
+_LINES_SEARCHED, _KEYS = 2000, 3
+_KEY = re.compile(r"""\s*(?:- )?["']?([\w$./@-]{1,40})["']?\s*:\s*[{\[]?\s*$|\[+([\w.\- "]{1,60})\]+\s*$""")
 
 
 def whole_of(path: str, definition: Definition) -> Excerpt:
@@ -46,26 +32,37 @@ def definitions_around(snapshot: Snapshot, path: str, line: int) -> Iterator[Def
         ordinal = definitions[ordinal].parent
 
 
-def readable(snapshot: Snapshot, excerpt: Excerpt, in_sight: Container[int]) -> list[int]:
-    """Its lines, the signatures above them, blank lines around them, and any tiny gap beside them."""
+def keys_around(snapshot: Snapshot, path: str, line: int) -> str:
+    """In config, the keys or the section that a line is nested in, as in `jobs.build.steps`."""
+    lines, keys = snapshot.lines(path), list[str]()
+    if snapshot.definitions(path) or lines[line - 1].startswith("["):
+        return ""
+    indent = _indent(lines[line - 1])
+    for text in reversed(lines[max(0, line - 1 - _LINES_SEARCHED) : line - 1]):
+        if (is_outer := text.strip() and _indent(text) < indent) or text.startswith("["):
+            key = _KEY.match(text[:200])
+            keys += [key[1] or key[2]] if key else []
+            if not is_outer:
+                break
+            indent = _indent(text)
+    return ".".join(reversed(keys[:_KEYS]))
+
+
+def readable(snapshot: Snapshot, excerpt: Excerpt, shown: Container[int]) -> list[int]:
+    """Its lines, the signatures above them, and any tiny gap between those and the lines that are shown."""
     path, lines = excerpt.path, snapshot.lines(excerpt.path)
-    above = range(excerpt.first - 1, 0, -1)
-    below = range(excerpt.last + 1, len(lines) + 1)
-    numbers = {
-        *excerpt.numbers,
-        *_margin(lines, above, in_sight, _BLANKS_ABOVE),
-        *_margin(lines, below, in_sight, _BLANKS_BELOW),
-    }
+    numbers = {number for number in excerpt.numbers if number <= len(lines)}
     for definition in definitions_around(snapshot, path, excerpt.first):
         numbers.update(signature_of(path, definition).numbers)
-    return sorted(number for number in numbers if number <= len(lines))
+    for outward in (range(excerpt.first - 1, 0, -1), range(excerpt.last + 1, len(lines) + 1)):
+        size = 0
+        for count, number in enumerate(outward[: _BRIDGED_LINES + 1]):
+            if (number in shown or number in numbers) and size < _BRIDGED_BYTES:
+                numbers.update(outward[:count])
+                break
+            size += len(lines[number - 1])
+    return sorted(numbers)
 
 
-def _margin(lines: list[str], outward: range, in_sight: Container[int], most_blanks: int) -> range:
-    size = 0
-    for count, number in enumerate(outward[: _BRIDGED_LINES + 1]):
-        if number in in_sight and size < _BRIDGED_BYTES:
-            return outward[:count]
-        size += len(lines[number - 1])
-    blanks = outward[:most_blanks]
-    return blanks[: next((count for count, n in enumerate(blanks) if lines[n - 1].strip()), None)]
+def _indent(line: str) -> int:
+    return len(line) - len(line.lstrip())

@@ -1,39 +1,107 @@
-"""The lists that end a pack: what to read next."""
+"""The places that a pack names without showing them, each with the line that best says why."""
 
-from collections.abc import Iterable, Iterator
-from itertools import chain, islice, zip_longest
+from collections import defaultdict
+from dataclasses import replace
+from functools import cached_property
 
+from lodemap.context_builder.evidence.candidates import Excerpt
+from lodemap.context_builder.evidence.exact_search import RARE_LINES
+from lodemap.context_builder.evidence.sources import Sources
 from lodemap.context_builder.packing.budget import Draft
-from lodemap.context_builder.packing.render import Pointer
-from lodemap.context_builder.ranking.rank import Ranking
+from lodemap.context_builder.packing.render import MAX_LINE, Pointer
+from lodemap.index.analysis.terms import TEXT_IDS, Field, spaced, term_id
+from lodemap.parsers.facts import Definition
 
-_NEXT_CANDIDATES, _RELATED_TESTS = 4, 3
-
-
-def point_at(draft: Draft, *lists: list[Pointer]) -> None:
-    """The lists take turns, so that each has its best entry when room is short."""
-    for pointer in filter(None, chain.from_iterable(zip_longest(*lists))):
-        draft.point(pointer)
+MAX_LEAD_LINES = 80
+_MERGED_GAP = 40
+"""Places with at most this many lines between them are one lead, since one read gets both."""
+_HINT_WORTH = 100
 
 
-def listed(title: str, targets: Iterable[str], limit: int) -> list[Pointer]:
-    return [Pointer(title, target) for target in islice(targets, limit)]
+class Leads:
+    def __init__(self, draft: Draft, sources: Sources) -> None:
+        self._draft, self._sources, self._snapshot = draft, sources, sources.snapshot
 
+    def add(self, place: Excerpt, definition: Definition | None, quoted: int = 0) -> bool:
+        """Name a place, or widen a lead to take it in. False only if there is no room."""
+        draft, leads = self._draft, self._draft.leads_in(place.path)
+        if not draft.lacks(place) or self.widen(place):
+            return True
+        path, first, last = self._as_lead(place)
+        name = definition.qualified_name if definition else ""
+        quoted = quoted or self.best_line(Excerpt(path, first, last), definition)
+        pointer = Pointer(first, last, name, quoted, draft.count_pointers())
+        return draft.set_leads({path: replace(leads, pointers=(*leads.pointers, pointer))})
 
-def next_candidates(draft: Draft, ranking: Ranking) -> list[Pointer]:
-    tests, matches = set(ranking.leaders.tests), ranking.rough[ranking.rows.chunks] > 0
-    rows = (row for row in ranking.order.tolist() if matches[row] and row not in tests)
-    return listed("Next candidates", _unseen(draft, ranking, rows), _NEXT_CANDIDATES)
+    def widen(self, place: Excerpt) -> bool:
+        """Whether a lead nearby now takes the place in."""
+        leads = self._draft.leads_in(place.path)
+        if not leads.pointers or not self._draft.lacks(place):
+            return False
+        path, first, last = self._as_lead(place)
+        for near in leads.pointers:
+            wider = near._replace(first=min(first, near.first), last=max(last, near.last))
+            if (
+                wider.last - wider.first < MAX_LEAD_LINES
+                and max(first - near.last, near.first - last) <= _MERGED_GAP
+            ):
+                pointers = tuple(wider if each is near else each for each in leads.pointers)
+                return wider == near or self._draft.set_leads({path: replace(leads, pointers=pointers)})
+        return False
 
+    def list_hint_lines(self, most: int, share: float, *, quoted: bool) -> None:
+        """List all the lines of each hint that has at most `most`, the rarest first, while they fit."""
+        for found in sorted(self._sources.occurrences, key=lambda each: each.count):
+            if found.count <= min(most, RARE_LINES):
+                changed = {}
+                for path, lines in found.lines.items():
+                    leads = self._draft.leads_in(path)
+                    unseen = [line for line in lines if self._draft.lacks(Excerpt(path, line, line))]
+                    marks = {line: quoted or leads.hint_lines.get(line, False) for line in unseen}
+                    if marks:
+                        changed[path] = replace(leads, hint_lines={**leads.hint_lines, **marks})
+                if changed:
+                    self._draft.set_leads(changed, share)
 
-def related_tests(draft: Draft, ranking: Ranking) -> list[Pointer]:
-    return listed("Related tests", _unseen(draft, ranking, ranking.leaders.tests), _RELATED_TESTS)
+    def best_line(self, place: Excerpt, definition: Definition | None = None) -> int:
+        """The line with most of the task's words; 0 if none says more than the definition's name."""
+        lines, worth, hinted = (
+            self._snapshot.lines(place.path),
+            self._worth,
+            self._hint_worth.get(place.path, {}),
+        )
+        text = "\n".join(line[:MAX_LINE] for line in lines[place.first - 1 : place.last])
+        scores = {
+            number: hinted.get(number, 0)
+            + sum(map(worth.__getitem__, sorted(worth.keys() & TEXT_IDS.of(line))))
+            for number, line in enumerate(spaced(text).split(b"\n"), place.first)
+            if line.strip()
+        }
+        best = max(scores, key=scores.__getitem__, default=0)
+        says_more = (
+            best and scores[best] and (best != definition.name_line or best in hinted) if definition else True
+        )
+        return best if says_more else 0
 
+    def _as_lead(self, place: Excerpt) -> Excerpt:
+        """A lead runs up to the next code, so that it includes the place where more would be added."""
+        following = self._snapshot.lines(place.path)[place.last : place.last + 3]
+        blanks = next((count for count, line in enumerate(following) if line.strip()), 0)
+        return place._replace(last=min(place.last + blanks, place.first + MAX_LEAD_LINES - 1))
 
-def _unseen(draft: Draft, ranking: Ranking, order: Iterable[int]) -> Iterator[str]:
-    """One for each definition."""
-    rows, symbols = ranking.rows, set()
-    for row in order:
-        if rows.symbol[row] not in symbols and draft.lacks(excerpt := rows.excerpt(row)):
-            symbols.add(rows.symbol[row])
-            yield excerpt.as_target(rows.definition(row))
+    @cached_property
+    def _worth(self) -> dict[int, float]:
+        worth = defaultdict[int, float](float)
+        for stats in (self._sources.stats, self._sources.hint_stats):
+            for term, value in zip(stats.task.terms, stats.worth.tolist(), strict=True):
+                worth[term_id(Field.TEXT, term)] += value
+        return worth
+
+    @cached_property
+    def _hint_worth(self) -> dict[str, dict[int, float]]:
+        worth: dict[str, dict[int, float]] = defaultdict(lambda: defaultdict(float))
+        for found in self._sources.occurrences:
+            for path, lines in found.lines.items():
+                for line in lines:
+                    worth[path][line] += _HINT_WORTH / found.count
+        return worth

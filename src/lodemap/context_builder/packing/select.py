@@ -1,113 +1,150 @@
-"""From a ranking to a pack: chunks by probability per byte, then their neighbours' signatures, then
-pointers."""
+"""From a ranking to a pack: whole definitions by probability per byte, and then leads."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import partial
 from itertools import islice
 
 import numpy as np
 
+from lodemap.context_builder.evidence.candidates import Excerpt
+from lodemap.context_builder.evidence.exact_search import RARE_LINES
 from lodemap.context_builder.packing.budget import Draft
-from lodemap.context_builder.packing.excerpts import Excerpt, signature_of
-from lodemap.context_builder.packing.leads import next_candidates, point_at, related_tests
-from lodemap.context_builder.packing.reasons import caption_of, relation_of
-from lodemap.context_builder.packing.render import MAX_LINE, Caption
+from lodemap.context_builder.packing.excerpts import whole_of
+from lodemap.context_builder.packing.leads import Leads
+from lodemap.context_builder.packing.pieces import Pieces
+from lodemap.context_builder.packing.reasons import caption_of
 from lodemap.context_builder.query.request import Request
 from lodemap.context_builder.ranking.rank import Ranking
-from lodemap.index.analysis.terms import terms_of
-from lodemap.index.storage.segments import Ints
+from lodemap.workspace.config import DEFAULT_PACK_BYTES
 
-_CHUNKS_SHARE, _NEIGHBOURS_SHARE = 0.965, 0.98
-"""How much of the budget is full after each stage; the rest is for pointers."""
-_OVERHEAD_BYTES = 80
-"""Added to each chunk's size, for its heading and so that scraps do not crowd the pack."""
-_WIDEST_PRICED_LINE = 250
-"""Far longer lines are cut when they are shown."""
-_LEAST_PROBABILITY = (1e-4, 8e-3)
-"""Against the best chunk's, for a report and for a question. Anything less likely would be padding."""
-_LEADING_FILES = 5
-_MISSES = 8
-_NEIGHBOURS = 6
+_LEAD_SHARE, _LEAD_BYTES = 0.5, 1500
+"""Leads get this share of the default budget. Of a larger one they get less, down to this many bytes."""
+_LEAST_SHOWN, _LEAST_LED = 0.012, 0.0015
+"""The probability below which code or a lead would be padding, at the default budget."""
+_OVERHEAD_BYTES = 150
+"""Added to each piece's size, for its heading and so that scraps do not crowd the pack."""
+_FIRST_PIECE_SHARE, _QUOTES_SHARE = 0.7, 0.75
+_LEADING_FILES, _LEADS_BEFORE_TESTS, _MISSES, _NEIGHBOURS, _TESTS, _QUOTED_HINT_LINES = 5, 10, 8, 3, 2, 3
 
 
-def pack_ranking(draft: Draft, ranking: Ranking, request: Request) -> None:
-    rows = _worth_showing(draft, ranking, request.max_results)
-    if rows:
-        _add_part_of(draft, ranking, rows[0], request.explain)
-    _add_chunks(draft, ranking, rows, request.explain)
-    draft.end_opening()
-    _add_chunks(draft, ranking, _best_of_leading_files(ranking, rows) + rows, request.explain)
-    _add_neighbours(draft, ranking, request)
-    point_at(draft, next_candidates(draft, ranking), related_tests(draft, ranking))
+def pack_ranking(draft: Draft, leads: Leads, ranking: Ranking, request: Request) -> None:
+    """A larger budget lowers the bar for both, and gives code the larger share."""
+    pieces, scale = Pieces(ranking), min(1, DEFAULT_PACK_BYTES / draft.size)
+    # What the caller knows has had its share of the probability, so the bars go by what is left.
+    rows = pieces.by(pieces.probability, pieces.probability > 0) if request.known else []
+    left = pieces.probability[list(_unseen(draft, pieces, rows))].sum() if rows else 1
+    lead_share = min(_LEAD_SHARE, max(_LEAD_BYTES / draft.size, _LEAD_SHARE * scale**2))
+    _Code(draft, leads, pieces, request, 1 - lead_share).add_above(_LEAST_SHOWN * scale**3 * left)
+    add_hinted(leads, ranking)
+    likely = pieces.by(pieces.probability, pieces.probability > _LEAST_LED * scale**2 * left)
+    likely = list(_unseen(draft, pieces, likely))
+    _add_leads(leads, pieces, likely[:_LEADS_BEFORE_TESTS])
+    add_tests(leads, ranking)
+    _add_leads(leads, pieces, likely[_LEADS_BEFORE_TESTS:])
+    for path, ordinal in islice(_neighbours(draft, ranking), _NEIGHBOURS):
+        definition = ranking.rows.snapshot.definitions(path)[ordinal]
+        leads.add(whole_of(path, definition), definition)
+    leads.list_hint_lines(RARE_LINES, 1, quoted=True)
 
 
-def _worth_showing(draft: Draft, ranking: Ranking, max_results: int | None) -> list[int]:
-    """The best chunk of the best file, then the others by probability per byte. All that is known is passed
-    over."""
-    rows, probability = ranking.rows, ranking.probability
-
-    def unknown(order: Ints) -> Iterator[int]:
-        return (row for row in order.tolist() if draft.lacks(rows.excerpt(row)))
-
-    if (
-        best := next(unknown(np.lexsort((-probability, -ranking.file_probability[rows.file]))), None)
-    ) is None:
-        return []
-    report, question = _LEAST_PROBABILITY
-    least = probability[best] * report * (question / report) ** ranking.evidence.task.brevity
-    others = ranking.order[(probability[ranking.order] >= least) & (ranking.order != best)]
-    if max_results:
-        others = np.fromiter(islice(unknown(others), max_results - 1), np.intp)
-    sizes = np.minimum(rows.column("size"), (rows.end - rows.start + 1) * _WIDEST_PRICED_LINE)[others]
-    return [
-        best,
-        *others[np.argsort(-probability[others] / (sizes + _OVERHEAD_BYTES), kind="stable")].tolist(),
-    ]
+def add_hinted(leads: Leads, ranking: Ranking) -> None:
+    """Each file that a hint names, and each line that holds a rare hint."""
+    rows = ranking.rows
+    for path in dict.fromkeys(path for found in ranking.sources.occurrences for path in found.files):
+        if (own := rows.rows_of(path)).stop:
+            row = own.start + int(ranking.probability[own].argmax())
+            leads.add(rows.excerpt(row), rows.definition(row))
+    leads.list_hint_lines(RARE_LINES, 1, quoted=False)
+    leads.list_hint_lines(_QUOTED_HINT_LINES, _QUOTES_SHARE, quoted=True)
 
 
-def _best_of_leading_files(ranking: Ranking, rows: list[int]) -> list[int]:
-    """A likely file gets a place even if its probability is spread thinly over many chunks."""
-    best = dict(zip(ranking.rows.file[rows[::-1]].tolist(), rows[::-1], strict=True))
-    return [
-        best[file]
-        for file in sorted(best, key=lambda file: (-ranking.file_probability[file], file))[:_LEADING_FILES]
-    ]
+def add_tests(leads: Leads, ranking: Ranking) -> None:
+    """The best test of each of the best matching files."""
+    rows, tests = ranking.rows, ranking.leaders.tests
+    best = {rows.path(row): row for row in reversed(tests)}
+    for row in islice((row for row in tests if best[rows.path(row)] == row), _TESTS):
+        leads.add(rows.excerpt(row), rows.definition(row))
 
 
-def _add_chunks(draft: Draft, ranking: Ranking, rows: list[int], explain: bool) -> None:
-    misses = 0
-    for row in rows:
-        excerpt = ranking.rows.excerpt(row)
-        if draft.admits(excerpt.path) and draft.lacks(excerpt):
-            misses += not draft.add(
-                excerpt, partial(caption_of, ranking, row, explain=explain), _CHUNKS_SHARE
-            )
-            if misses == _MISSES:
+class _Code:
+    def __init__(self, draft: Draft, leads: Leads, pieces: Pieces, request: Request, share: float) -> None:
+        self._draft, self._leads, self._pieces, self._request, self._share = (
+            draft,
+            leads,
+            pieces,
+            request,
+            share,
+        )
+
+    def add_above(self, least: float) -> None:
+        """The best piece of the best file, and then the others that have at least this probability."""
+        draft, pieces, ranking = self._draft, self._pieces, self._pieces.ranking
+        bests = (row for rows in pieces.by_file() for row in islice(_unseen(draft, pieces, rows), 1))
+        if not (leading := list(islice(bests, _LEADING_FILES))):
+            return
+        self._add_part_of(leading[0])
+        wanted = (pieces.probability >= least) & ~ranking.copies.is_copy
+        if most := self._request.max_results:
+            best = islice(_unseen(draft, pieces, pieces.by(pieces.probability, wanted)), most - 1)
+            wanted, leading = np.isin(pieces.group, pieces.group[list(best)]), []
+        # A likely file gets a place even if its probability is spread thinly over many chunks.
+        is_likely = (ranking.file_probability[ranking.rows.file] >= 2 * least) & (
+            pieces.sizes < draft.size / 12
+        )
+        rows = pieces.by(pieces.probability / (pieces.sizes + _OVERHEAD_BYTES), wanted)
+        misses = 0
+        for row in _unseen(draft, pieces, [row for row in leading if is_likely[row]] + rows):
+            if (
+                self._belongs(row)
+                and (misses := misses + (not self._add(pieces.excerpt(row), row))) == _MISSES
+            ):
+                break
+        for row in _unseen(draft, pieces, rows):
+            if pieces.is_fragment[row] and self._belongs(row):
+                self._add(pieces.excerpt(row), row, self._share + 0.02)
+
+    def _belongs(self, row: int) -> bool:
+        pieces, draft, excerpt = self._pieces, self._draft, self._pieces.excerpt(row)
+        if pieces.is_fragment[row]:
+            return draft.adjoins(excerpt)
+        return draft.shows(excerpt.path) if pieces.is_imports[row] else draft.admits(excerpt.path)
+
+    def _add_part_of(self, row: int) -> None:
+        """All of the piece if it fits; else as much as does, around the line that is most like the task."""
+        path, first, last = chunk = self._pieces.ranking.rows.excerpt(row)
+        if self._add(self._pieces.excerpt(row), row, _FIRST_PIECE_SHARE) or self._add(chunk, row, 1):
+            return
+        centre = self._leads.best_line(chunk) or first
+        for reach in (16, 11, 7, 4, 2, 1, 0):
+            if self._add(Excerpt(path, max(first, centre - reach), min(last, centre + reach)), row, 1):
                 return
 
-
-def _add_part_of(draft: Draft, ranking: Ranking, row: int, explain: bool) -> None:
-    """All of the chunk if it fits; else as much as does, around the line that is most like the task."""
-    path, first, last = whole = ranking.rows.excerpt(row)
-    caption = partial(caption_of, ranking, row, explain=explain)
-    if draft.add(whole, caption):
-        return
-    lines, terms = ranking.rows.snapshot.lines(path), ranking.evidence.task.terms
-    centre = max(range(first, last + 1), key=lambda n: len(terms.keys() & terms_of(lines[n - 1][:MAX_LINE])))
-    for reach in (16, 11, 7, 4, 2, 1, 0):
-        if draft.add(Excerpt(path, max(first, centre - reach), min(last, centre + reach)), caption):
-            return
+    def _add(self, excerpt: Excerpt, row: int, share: float = 0) -> bool:
+        caption = partial(caption_of, self._pieces.ranking, row, explain=self._request.explain)
+        return self._draft.add(excerpt, caption, share or self._share)
 
 
-def _add_neighbours(draft: Draft, ranking: Ranking, request: Request) -> None:
-    snapshot, roles, added = ranking.rows.snapshot, ranking.evidence.task.preferred_roles, 0
-    for neighbour in ranking.leaders.neighbours:
-        file = snapshot.file(neighbour.path)
-        if file and file.role in roles and request.scope.admits(file.path, file.language):
-            signature = signature_of(file.path, snapshot.definitions(file.path)[neighbour.ordinal])
-            if draft.lacks(signature) and not draft.lacks(ranking.rows.excerpt(neighbour.seed)):
-                caption = partial(Caption, 0.0, (relation_of(ranking, neighbour),))
-                draft.add(signature, caption, _NEIGHBOURS_SHARE)
-                added += 1
-        if added == _NEIGHBOURS:
-            return
+def _unseen(draft: Draft, pieces: Pieces, rows: Iterable[int]) -> Iterator[int]:
+    return (row for row in rows if draft.lacks(pieces.excerpt(row)))
+
+
+def _add_leads(leads: Leads, pieces: Pieces, rows: list[int]) -> None:
+    """A fragment can only join a lead that is near it, and so can any place once the budget is full."""
+    misses = 0
+    for row in rows:
+        if misses < _MISSES and not pieces.is_fragment[row]:
+            misses += not leads.add(pieces.excerpt(row), pieces.ranking.rows.definition(row))
+        else:
+            leads.widen(pieces.excerpt(row))
+
+
+def _neighbours(draft: Draft, ranking: Ranking) -> Iterator[tuple[str, int]]:
+    """What the best chunks, if they are shown, use or override."""
+    sources = ranking.sources
+    for path, ordinal, _, seed, _ in ranking.leaders.neighbours:
+        file = sources.snapshot.file(path)
+        is_admitted = (
+            file and file.role in sources.task.preferred_roles and sources.scope.admits(path, file.language)
+        )
+        if is_admitted and not draft.lacks(ranking.rows.excerpt(seed)):
+            yield path, ordinal

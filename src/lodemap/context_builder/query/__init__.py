@@ -1,1 +1,1 @@
-"""Parse the request: the task's text, and the names, paths and logs in it."""
+"""Reading the request: its words, its hints, and the code that it names."""

@@ -64,7 +64,7 @@ class Task:
 
     @property
     def preferred_roles(self) -> list[Role]:
-        return [Role.SOURCE, *(role for role, clarity in self.roles.items() if clarity >= 0.5)]
+        return [Role.SOURCE, Role.DATA, *(role for role, clarity in self.roles.items() if clarity >= 0.5)]
 
 
 def read_task(text: str) -> Task:

@@ -16,7 +16,8 @@ class Request:
     """A limit of `None` does not bind."""
 
     task: str
-    max_tokens: int
+    hints: tuple[str, ...]
+    max_tokens: int | None
     max_bytes: int | None
     max_files: int | None
     max_results: int | None

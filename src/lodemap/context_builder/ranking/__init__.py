@@ -1,1 +1,1 @@
-"""Shortlist the chunks, and combine their signals into a ranking."""
+"""Choosing the candidates, and scoring them in stages."""

@@ -1,35 +1,40 @@
-"""Ranking: a rough pass over all chunks, then a weighted sum of named signals over the shortlist."""
+"""Ranking in three stages: the model scores files, then their chunks, then those again given the leaders."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 from typing import TYPE_CHECKING
 
 import numpy as np
 
 from lodemap.context_builder.evidence.candidates import Candidates
-from lodemap.context_builder.evidence.chunk_tables import Evidence
-from lodemap.context_builder.evidence.compounds import with_compounds_split
-from lodemap.context_builder.evidence.path_priors import lacks_source
-from lodemap.context_builder.evidence.term_stats import Floats, Matches
-from lodemap.context_builder.query.locations import find_places
-from lodemap.context_builder.query.parse import Task
-from lodemap.context_builder.ranking.shortlist import rough_scores, shortlist
-from lodemap.context_builder.ranking.weights import WEIGHTS, Weights
-from lodemap.context_builder.signals import graph, lexical, text
-from lodemap.context_builder.signals.graph import Leaders
-from lodemap.context_builder.signals.text import Passages
-from lodemap.index.search.scope_mask import admitted_files
+from lodemap.context_builder.evidence.chunk_tables import ChunkTables
+from lodemap.context_builder.evidence.file_links import FileLinks
+from lodemap.context_builder.evidence.file_tables import FileTables
+from lodemap.context_builder.evidence.leaders import Leaders
+from lodemap.context_builder.evidence.sources import Sources
+from lodemap.context_builder.evidence.term_stats import Floats
+from lodemap.context_builder.model.scorer import Model
+from lodemap.context_builder.ranking import adjustments
+from lodemap.context_builder.ranking.copies import Copies
+from lodemap.context_builder.ranking.first_pass import rough_scores
+from lodemap.context_builder.ranking.shortlist import is_unlikely_data, shortlist_chunks, shortlist_files
+from lodemap.context_builder.signals import (
+    chunk_facts,
+    chunk_words,
+    file_facts,
+    file_ties,
+    file_words,
+    graph,
+    text,
+)
+from lodemap.context_builder.signals.stage import Values
 from lodemap.index.storage.segments import Ints
-from lodemap.index.storage.snapshot import Snapshot
-from lodemap.workspace.file_roles import Role
-from lodemap.workspace.path_filter import Scope
 
 if TYPE_CHECKING:
     from lodemap.index.semantic import Similarity
 
-_NAMED_FILES = 10
 _NEAREST_CHUNKS = 150
+_HINT_SIGNALS = ("bm25", "words", "best_in_file", "own_title", "name", "name_words", "named", "named_member")
 
 # Once a block of this size has been freed, glibc keeps smaller ones for reuse. Without that, faulting in
 # fresh pages for numpy's temporaries takes a tenth of a query. The block itself is never touched.
@@ -38,22 +43,32 @@ np.empty(16 << 20, np.uint8)
 
 @dataclass(frozen=True)
 class Ranking:
-    evidence: Evidence
+    sources: Sources
+    model: Model
+    tables: ChunkTables
     leaders: Leaders
-    values: dict[str, Floats]
-    """Each signal's value for each candidate."""
-    weights: dict[str, float]
+    file_values: Values
+    """The first stage's signals, for each of `tables.files`."""
+    values: Values
+    """The last stage's signals, which include the others', for each candidate."""
+    adjustments: Values
+    """What is added to the model's score for each candidate."""
     rough: Floats
-    """The first pass's score for every chunk of the corpus; 0 if it does not match."""
+    """The first pass's score for every chunk of the corpus; 0 if it matches neither task nor hints."""
 
     @property
     def rows(self) -> Candidates:
-        return self.evidence.rows
+        return self.tables.rows
+
+    @cached_property
+    def copies(self) -> Copies:
+        return Copies(self.rows)
 
     @cached_property
     def probability(self) -> Floats:
         """Each candidate's share of the chance to be the one that is wanted."""
-        return _probability(self.values, self.weights)
+        scores = self.model.leaders.score(self.values, len(self.rows)) + sum(self.adjustments.values())
+        return self.copies.behind_their_sources(_softmax(scores))
 
     @cached_property
     def order(self) -> Ints:
@@ -61,59 +76,82 @@ class Ranking:
 
     @cached_property
     def file_probability(self) -> Floats:
-        return np.bincount(self.rows.file, self.probability)
+        return self.copies.files_behind_their_sources(np.bincount(self.rows.file, self.probability))
+
+    @cached_property
+    def best_paths(self) -> list[str]:
+        return [
+            self.rows.files[file].path for file in np.argsort(-self.file_probability, kind="stable").tolist()
+        ]
 
 
-def rank(
-    snapshot: Snapshot,
-    task: Task,
-    scope: Scope,
-    focus: Sequence[str] = (),
-    similarity: Similarity | None = None,
-    weights: Weights = WEIGHTS,
-) -> Ranking | None:
+def rank(sources: Sources, model: Model, similarity: Similarity | None = None) -> Ranking | None:
     """None if nothing matches."""
-    task = with_compounds_split(snapshot, task)
-    if lacks_source(snapshot):
-        task = replace(task, roles={Role.DATA: 0.5} | task.roles)
-    evidence, rough = _gather(snapshot, task, scope, list(focus), similarity)
-    if not evidence:
+    corpus = sources.snapshot.corpus()
+    queries = {"": sources.stats, "hint_": sources.hint_stats, "related_": sources.related_stats}
+    roughs = {prefix: rough_scores(corpus, stats, sources.preferred) for prefix, stats in queries.items()}
+    rough = (roughs[""] + roughs["hint_"]) * sources.admitted[corpus.file_of] / (2 if sources.hints else 1)
+    nearest = similarity.chunks if similarity else np.zeros(0, np.intp)
+    nearest = nearest[sources.admitted[corpus.file_of[nearest]]][:_NEAREST_CHUNKS]
+    if not (found := shortlist_files(sources, rough, nearest)):
         return None
-    blend = {
-        name: report + task.brevity * (question - report) for name, (report, question) in weights.items()
+
+    files, links = found
+    preferred = np.isin(files.roles, sources.task.preferred_roles) & ~is_unlikely_data(sources, files)
+    by_file = {
+        prefix: FileTables(stats, files, preferred, roughs[prefix]) for prefix, stats in queries.items()
     }
-    values = evidence.values
-    lexical.signal.run(evidence, values)
-    text.signal.run(Passages(evidence, _probability(values, blend)), values)
-    leaders = Leaders(evidence, _probability(values, blend))
-    graph.signal.run(leaders, values)
-    return Ranking(evidence, leaders, values, blend, rough)
+    facts = file_facts.FileFacts(sources, by_file[""])
+    file_values = _file_values(facts, by_file, links)
+    file_adjustments = adjustments.of_files(facts, similarity)
+    file_probability = _softmax(
+        model.files.score(file_values, len(files.files)) + sum(file_adjustments.values())
+    )
+
+    rows = shortlist_chunks(sources, files, file_probability, rough, nearest)
+    tables = ChunkTables(by_file[""], rows)
+    values = _by_chunk(file_values, tables.file) | _chunk_values(sources, tables, by_file, file_probability)
+    added = _by_chunk(file_adjustments, tables.file) | adjustments.of_chunks(tables, similarity)
+    leaders = Leaders(tables, _softmax(model.chunks.score(values, len(rows)) + sum(added.values())))
+
+    ties = file_ties.Ties(FileLinks(sources, rows, np.bincount(rows.file, leaders.probability)), rows)
+    values |= _by_chunk(file_ties.signal.run(ties, "then_"), rows.file)
+    values |= text.signal.run(text.Passages(leaders)) | graph.signal.run(leaders)
+    return Ranking(sources, model, tables, leaders, file_values, values, added, rough)
 
 
-def _gather(
-    snapshot: Snapshot, task: Task, scope: Scope, focus: list[str], similarity: Similarity | None
-) -> tuple[Evidence | None, Floats]:
-    corpus = snapshot.corpus()
-    admitted = admitted_files(snapshot, scope)
-    is_preferred = np.isin(corpus.column("file_roles"), task.preferred_roles) & admitted
-    preferred = np.repeat(is_preferred, corpus.column("file_chunks"))
-    matches, places = Matches(corpus, task, preferred), find_places(snapshot, task.text)
-    rough = rough_scores(snapshot, matches, preferred) if matches.make_sense() else np.zeros(corpus.chunks)
-    if scope:
-        rough *= admitted[corpus.file_of]
-    named = map(snapshot.file, [*focus, *list(dict.fromkeys(place.path for place in places))[:_NAMED_FILES]])
-    files = [number for file in named if file and admitted[number := corpus.file_number(file.id)]]
-    chunks = shortlist(snapshot, rough, preferred, files)
-    if similarity:
-        nearest = similarity.chunks[admitted[corpus.file_of[similarity.chunks]]]
-        chunks = np.append(chunks, nearest[:_NEAREST_CHUNKS])
-    if not len(chunks):
-        return None, rough
-    return Evidence(task, matches, Candidates(snapshot, chunks), places, focus, similarity), rough
+def _file_values(facts: file_facts.FileFacts, by_file: dict[str, FileTables], links: FileLinks) -> Values:
+    words = file_words.signal
+    return (
+        words.run(by_file[""])
+        | (words.run(by_file["hint_"], "hint_") if facts.sources.hints else words.zeros("hint_"))
+        | words.run(by_file["related_"], "related_", ["file_words", "file_title"])
+        | file_facts.signal.run(facts)
+        | file_ties.signal.run(file_ties.Ties(links, facts.files))
+    )
 
 
-def _probability(values: dict[str, Floats], weights: dict[str, float]) -> Floats:
-    scores = np.sum([weights[name] * column for name, column in values.items()], axis=0)
+def _chunk_values(
+    sources: Sources, tables: ChunkTables, by_file: dict[str, FileTables], probability: Floats
+) -> Values:
+    words, hinted = chunk_words.signal, ChunkTables(by_file["hint_"], tables.rows)
+    return (
+        words.run(tables)
+        | (
+            words.run(hinted, "hint_", _HINT_SIGNALS)
+            if sources.hints
+            else words.zeros("hint_", _HINT_SIGNALS)
+        )
+        | words.run(ChunkTables(by_file["related_"], tables.rows), "related_", ["bm25"])
+        | chunk_facts.signal.run(chunk_facts.ChunkFacts(sources, tables, probability))
+    )
+
+
+def _by_chunk(values: Values, file: Ints) -> Values:
+    return {name: column[file] if np.ndim(column) else column for name, column in values.items()}
+
+
+def _softmax(scores: Floats) -> Floats:
     # Matrix products may round equal rows differently, and equals must tie.
-    probability: Floats = np.exp(np.round(scores - scores.max(), 9))
-    return probability / probability.sum()
+    weights: Floats = np.exp(np.round(scores - scores.max(), 4).astype(float))
+    return weights / weights.sum()

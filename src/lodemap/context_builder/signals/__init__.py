@@ -1,1 +1,1 @@
-"""The features that score a candidate chunk."""
+"""The named measurements of each candidate that the model scores."""

@@ -1,21 +1,26 @@
-"""A round of ranking: named signals that all read the same kind of input."""
+"""A stage of ranking: named signals that all read the same kind of input."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 
 from lodemap.context_builder.evidence.term_stats import Floats
 
+type Values = dict[str, Floats]
+"""For each signal's name, its value for each candidate, or one value for them all."""
 
-class Round[T]:
-    """As a decorator, it adds a function under its name."""
+
+class Stage[T]:
+    """As a decorator, it adds a function as a signal under the function's name."""
 
     def __init__(self) -> None:
-        self._signals: list[Callable[[T], Floats]] = []
+        self._signals: dict[str, Callable[[T], Floats]] = {}
 
     def __call__(self, signal: Callable[[T], Floats]) -> Callable[[T], Floats]:
-        self._signals.append(signal)
+        self._signals[signal.__name__] = signal
         return signal
 
-    def run(self, source: T, values: dict[str, Floats]) -> None:
-        """In order, so that a signal can read the values of those above it."""
-        for signal in self._signals:
-            values[signal.__name__] = signal(source)
+    def run(self, source: T, prefix: str = "", only: Collection[str] | None = None) -> Values:
+        return {prefix + name: self._signals[name](source) for name in only or self._signals}
+
+    def zeros(self, prefix: str = "", only: Collection[str] | None = None) -> Values:
+        """In place of `run`, where there is nothing to read."""
+        return {prefix + name: 0.0 for name in only or self._signals}

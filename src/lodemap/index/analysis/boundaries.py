@@ -1,5 +1,6 @@
 """Where a file is cut into chunks: between definitions and, in a long one, between statements."""
 
+import re
 from collections.abc import Iterator
 from itertools import groupby
 
@@ -12,7 +13,13 @@ _LONG_VALUE_LINES = 6
 SMALL_KINDS = VALUE_KINDS | {"declaration", "macro", "variant"}
 _LEEWAY = 8
 """How many lines a cut may move, to fall between statements."""
-_CONTINUATIONS = (")", "]", "}", ".", "else", "elif", "except", "finally", "end")
+_SHORTEST_BLOCK, _LONGEST_BLOCK = 8, 36
+"""The bounds of a chunk outside any definition, as in a template, a style sheet or config."""
+_CONTINUATION = re.compile(
+    r"[)\]}>]|\.\w+\(|</|/>|\*|\{\{?[/:]|(?:\{[%{]-?|<%-?|@|<\?php)?\s*(?:end|else|elif|elsif|except|finally)"
+)
+"""How a line starts that closes a block or goes on with one, in code or in a template."""
+_COMMENTS = ("# ", "//", "/*", "*/", "--", "<!--")
 
 
 def runs(lines: list[str], definitions: list[Definition]) -> Iterator[tuple[int, int, int]]:
@@ -45,13 +52,19 @@ def doc_lines(lines: list[str], definition: Definition) -> range:
     return range(definition.doc_line, definition.start_line)
 
 
-def pieces(lines: list[str], first: int, last: int, preamble: range) -> Iterator[tuple[int, int]]:
-    """A run in pieces of readable length, without blank lines at their ends. A long preamble stands apart."""
+def pieces(
+    lines: list[str], first: int, last: int, preamble: range, *, is_loose: bool = False
+) -> Iterator[tuple[int, int]]:
+    """A run in pieces of readable length, without blank lines at their ends. A long preamble stands apart.
+
+    A definition is cut into even parts. Loose lines have only their layout to show their structure.
+    """
+    longest, next_cut = (_LONGEST_BLOCK, _next_block) if is_loose else (MAX_CHUNK_LINES, _next_cut)
     is_apart = len(preamble) >= _LONG_DOC_LINES and first < preamble.stop <= last
     start = first
     for stop in (preamble.stop, last + 1) if is_apart else (last + 1,):
         while start < stop:
-            cut = stop if stop - start <= MAX_CHUNK_LINES else _next_cut(lines, start, stop)
+            cut = stop if stop - start <= longest else next_cut(lines, start, stop)
             head, tail = start, cut - 1
             while head <= tail and not lines[head - 1].strip():
                 head += 1
@@ -63,15 +76,27 @@ def pieces(lines: list[str], first: int, last: int, preamble: range) -> Iterator
 
 
 def _next_cut(lines: list[str], start: int, stop: int) -> int:
-    """The first line of the next piece: the least indented one near an even cut, best after a blank line."""
+    """The first line of the next piece, near where an even cut would fall."""
     length = stop - start
     even = start + length // -(-length // (MAX_CHUNK_LINES - _LEEWAY))
-    best, least = even, 1 << 30
-    for number in range(even - _LEEWAY, even + _LEEWAY + 1):
+    return _best_start(lines, range(even - _LEEWAY, even + _LEEWAY + 1), even)
+
+
+def _next_block(lines: list[str], start: int, stop: int) -> int:
+    """The first line of the last outermost block within reach: a rule, an element, a key or a section."""
+    last = min(start + _LONGEST_BLOCK, stop - _SHORTEST_BLOCK // 2)
+    return _best_start(lines, range(last, start + _SHORTEST_BLOCK - 1, -1), last)
+
+
+def _best_start(lines: list[str], numbers: range, fallback: int) -> int:
+    """The first of the least indented lines that start something, best after a blank line."""
+    best, least = fallback, 1 << 30
+    for number in numbers:
         line, above = lines[number - 1], lines[number - 2]
-        if (text := line.lstrip()) and not text.startswith(_CONTINUATIONS):
-            harm = len(line) - len(text) + (0 if not above else 9 if above[-1] in ",([{:\\" else 3)
-            if harm < least:
+        if text := line.lstrip():
+            is_glued = above[-1:] in ",([{:\\" or above.lstrip().startswith(_COMMENTS)
+            harm = len(line) - len(text) + (0 if not above else 9 if is_glued else 3)
+            if harm < least and not _CONTINUATION.match(text):
                 best, least = number, harm
                 if not harm:
                     break

@@ -109,7 +109,7 @@ def _pieces(lines: list[str], facts: Facts) -> Iterator[tuple[int, int, int, Kin
             kind, preamble = Kind.LOOSE, _imports(lines, facts, last) if first == 1 else range(0)
         else:
             continue
-        for start, end in pieces(lines, first, last, preamble):
+        for start, end in pieces(lines, first, last, preamble, is_loose=ordinal < 0):
             code_lines = end + 1 - start
             if preamble:
                 code_lines -= max(0, min(end + 1, preamble.stop) - max(start, preamble.start))

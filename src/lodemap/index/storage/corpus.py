@@ -58,7 +58,14 @@ class Corpus:
         return np.bincount(self.file_of, self.column("text_terms"), self.files).astype(np.int64)
 
     def file_number(self, file_id: int) -> int:
-        return int(np.flatnonzero(self.column("file_ids") == file_id)[0])
+        return int(self.file_numbers([file_id])[0])
+
+    def file_numbers(self, file_ids: Sequence[int]) -> Ints:
+        return self._by_id[self.column("file_ids").searchsorted(file_ids, sorter=self._by_id)]
+
+    @cached_property
+    def _by_id(self) -> Ints:
+        return np.argsort(self.column("file_ids"), kind="stable")
 
     def chunks_of(self, file_id: int) -> range:
         number = self.file_number(file_id)

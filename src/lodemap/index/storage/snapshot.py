@@ -125,6 +125,10 @@ class Snapshot:
     def files_below(self, folder: str) -> list[FileInfo]:
         return self._select("WHERE path >= ? AND path < ? ORDER BY path", *bounds_below(folder))
 
+    def files_with_in_path(self, text: str, limit: int) -> list[FileInfo]:
+        """The first files whose path holds `text`, which is in lower case, in any case of ASCII letters."""
+        return self._select(f"WHERE instr(lower(path), ?) ORDER BY path LIMIT {limit:d}", text)
+
     def has(self, path: str) -> bool:
         return self.file(path) is not None
 
