@@ -1,77 +1,133 @@
-"""Build real packs in this process, and score them: does the pack show the lines that the fix edited?"""
+"""Build real packs and score them: does a pack show, or lead to, every line that the change edited?
 
-from statistics import median
-from time import process_time
+python -m bench.ranking.evaluate TASKS... --scratch DIR [--clones DIR] [--corpora DIR] [--hints FILE]
+python -m bench.ranking.evaluate CLONE --scratch DIR        # on tasks made from the clone's own commits
+"""
 
-from bench.ranking import fit, tasks
-from bench.ranking.examples import examples
-from bench.ranking.softmax import fit_without_each_repo
-from lodemap.context_builder.build import build_context
+import argparse
+import json
+import random
+from collections import defaultdict
+from dataclasses import replace
+from functools import cache, partial
+from itertools import islice
+from pathlib import Path
+from statistics import mean
+
+from bench.ranking import tasks
+from bench.ranking.mine import mine
+from lodemap.context_builder.build import pack
+from lodemap.context_builder.evidence.sources import Sources
+from lodemap.context_builder.model.scorer import Model, shipped_model
+from lodemap.context_builder.query.hints import split_hints
+from lodemap.context_builder.query.parse import read_task
 from lodemap.context_builder.query.request import Request
-from lodemap.context_builder.ranking.weights import WEIGHTS
+from lodemap.context_builder.ranking.rank import rank
+from lodemap.index.history.tables import NO_HISTORY
 from lodemap.workspace.path_filter import Scope
 
+SMALL, LARGE = 8192, 32768
+FOLDS_FILE = "folds.json"
+_MINED = 60
 
-def pack_of(snapshot, task, similarity=None, weights=WEIGHTS, *, max_tokens, max_bytes=None):
-    request = Request(
-        task.query, max_tokens, max_bytes, None, None, (), (), False, Scope(snapshot.root), None
+
+def judge(task, history, model, snapshot):
+    """Files count in the order of the spans, and then of the leads."""
+    hints, scope = split_hints(task.hints), Scope(snapshot.root)
+    sources = Sources(snapshot, read_task(task.query), hints, (), scope, history, model.vocabulary)
+    ranking = rank(sources, model)
+    small, large = (
+        pack(
+            sources,
+            ranking,
+            Request(task.query, hints, None, size, None, None, (), (), False, scope, None),
+            [],
+        )
+        for size in (SMALL, LARGE)
     )
-    return build_context(snapshot, request, similarity, weights)
-
-
-def judge(snapshot, task, similarity, weights):
-    started = process_time()
-    large = pack_of(snapshot, task, similarity, weights, max_tokens=32768, max_bytes=32768)
-    milliseconds = 1000 * (process_time() - started)
-    small = (
-        pack_of(snapshot, task, similarity, weights, max_tokens=8192, max_bytes=8192) if task.lines else large
-    )
-    files = [file.path for file in large.files]
-    found = [
-        _solves(small, task),
-        _solves(large, task),
-        bool(task.files & set(files[:1])),
-        task.files <= set(files[:5]),
-    ]
-    return [*(100.0 * each for each in found), _typical_span(large), len(large.text) / 1000, milliseconds]
-
-
-def _solves(pack, task):
-    shown = {
-        (file.path, line)
-        for file in pack.files
-        for span in file.spans
-        for line in range(span.start_line, span.end_line + 1)
+    files = list(dict.fromkeys(each.path for each in (*large.files, *large.leads)))
+    rows = ranking.rows if ranking else None
+    shortlisted = [rows.excerpt(row) for row in range(len(rows))] if rows else []
+    return {
+        "shortlist": _covers(task, [(path, first, last + 2) for path, first, last in shortlisted]),
+        "solved 8K": _covers(task, _shown(small)),
+        "located 8K": _covers(
+            task, _shown(small) + [(x.path, x.start_line, x.end_line) for x in small.leads]
+        ),
+        "solved 32K": _covers(task, _shown(large)),
+        "file@1": bool(task.files.intersection(files[:1])),
+        "file@5": task.files <= set(files[:5]),
+        "KB of 8K": len(small.text.encode()) / 100_000,
     }
-    return task.lines <= shown if task.lines else any(path in task.files for path, _ in shown)
 
 
-def _typical_span(pack):
-    lengths = [span.end_line + 1 - span.start_line for file in pack.files for span in file.spans]
-    return median([length for length in lengths for _ in range(length)] or [0])
+def _shown(made):
+    return [(file.path, span.start_line, span.end_line) for file in made.files for span in file.spans]
+
+
+def _covers(task, runs):
+    def holds(path, line):
+        return any(own == path and (not line or first <= line <= last) for own, first, last in runs)
+
+    return all(holds(path, line) for path, lines in task.sites for line in lines or [0])
+
+
+def ways_to_ask(task, history, all_hints):
+    yield "", replace(task, hints=""), history
+    if task.hints:
+        others = [hints for hints in all_hints if hints != task.hints] or [""]
+        yield ", hints", task, history
+        yield ", wrong hints", replace(task, hints=random.Random(task.id).choice(others)), history
+    if history:
+        yield ", no history", replace(task, hints=""), NO_HISTORY
+
+
+def score_tree(own, trees, models):
+    """`(group, task, figures)` for each way to ask each task. `models` has a file for some projects."""
+    model = _load(models[own[0].project]) if own[0].project in models else shipped_model()
+    all_hints = [task.hints for task in own if task.hints]
+    return [
+        (task.group + way, task, repo._read(partial(judge, variant, history, model)))
+        for task, repo in trees.visit(own)
+        if repo.build()
+        for way, variant, history in ways_to_ask(task, repo._history(), all_hints)
+    ]
+
+
+_load = cache(Model.load)
+
+
+def report(results, by_project=False):
+    groups = defaultdict(list)
+    for group, task, figures in results:
+        groups[group, task.project if by_project else ""].append(figures)
+    columns = list(results[0][2])
+    print(f"{'':44}{'tasks':>6}" + "".join(f"{column:>12}" for column in columns))
+    for key, rows in sorted(groups.items()):
+        means = (100 * mean(row[column] for row in rows) for column in columns)
+        print(f"{' '.join(key):44}{len(rows):6}" + "".join(f"{value:12.1f}" for value in means))
 
 
 def main():
-    arguments = fit.parser(__doc__)
-    arguments.add_argument("--groups", nargs="+", default=["issues", "questions", "own questions", "asks"])
-    arguments.add_argument("--only", nargs="+", metavar="CORPUS")
-    arguments.add_argument("--semantic", action="store_true")
-    arguments.add_argument("--left-out", action="store_true", help="give each repo weights fitted without it")
-    options = arguments.parse_args()
-    everything, weights = tasks.load(options.data), {}
-    if options.left_out:
-        found = examples(everything, options.corpora, options.cache)
-        weights = fit_without_each_repo(found, WEIGHTS, fit.FITTED)
-    asked = [t for t in everything if t.group in options.groups and t.corpus in (options.only or [t.corpus])]
-    scores = tasks.ask_each(
-        asked,
-        options.corpora,
-        lambda snapshot, task, similarity: judge(snapshot, task, similarity, weights.get(task.repo, WEIGHTS)),
-        options.semantic,
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
+    tasks.add_arguments(parser)
+    parser.add_argument(
+        "--left-out", action="store_true", help="use the models that `fit` made without each project"
     )
-    for group in options.groups:
-        if own := {task: row for task, row in scores.items() if task.group == group}:
-            tasks.print_table(group, [*tasks.COLUMNS, "span", "KB", "CPU ms"], tasks.summary(own))
+    parser.add_argument("--by-project", action="store_true")
+    options = parser.parse_args()
+    if ((clone := options.tasks[0].resolve()) / ".git").exists():
+        options.clones = clone.parent
+        asked = [tasks.task_of(row, clone.name) for row in islice(mine(clone, clone.name), _MINED)]
+    else:
+        asked = tasks.load_all(options.tasks, options)
+    if not asked:
+        parser.error("there is no task to score")
+    models = json.loads(Path(options.scratch, FOLDS_FILE).read_bytes()) if options.left_out else {}
+    work = partial(score_tree, trees=tasks.trees_of(options), models=models)
+    report(
+        [row for rows in tasks.for_each_tree(work, tasks.by_tree(asked)) for row in rows], options.by_project
+    )
 
 
 if __name__ == "__main__":

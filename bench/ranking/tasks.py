@@ -1,97 +1,135 @@
-"""Tasks with known answers, and the corpora that they are asked of.
+"""Tasks with known answers, and the trees that they are asked of.
 
-A task file has one JSON object to a line: `{id, corpus, query, gold: [{path, kind, edit_lines}]}`.
-Beside this file are more questions, model-written and model-labelled: source answers those of
+A task file has one JSON object to a line: `{id, query, gold: [{path, kind, edit_lines}]}`, with either
+`corpus`, a folder in CORPORA, or `repo` and `commit`, of a git clone at CLONES/OWNER+NAME.
+
+Beside this file are questions that are model-written and model-labelled: source answers those of
 `questions.jsonl`, and docs, config or tests those of `asks.jsonl`, where any one of the listed files will do.
-`corpora.json` pins those of their corpora that the task set does not.
+`corpora.json` pins their corpora.
 """
 
-import argparse
 import json
-from collections import defaultdict
-from dataclasses import dataclass, replace
+import os
+import subprocess
+from concurrent.futures import ProcessPoolExecutor
+from dataclasses import dataclass
+from itertools import groupby
 from pathlib import Path
-from statistics import mean
 
 from lodemap import Lodemap
-from lodemap.workspace.path_filter import Scope
-
-COLUMNS = ("solved 8K", "solved 32K", "file@1", "file@5")
 
 
 @dataclass(frozen=True)
 class Task:
     id: str
     group: str
-    """`issues`, `titles` (an issue's first line alone), `questions`, `own questions` or `asks`."""
-    corpus: str
+    """The name of its task file."""
+    tree: str
+    """Its corpus, or its repository as OWNER+NAME."""
+    commit: str
     query: str
+    hints: str
     files: frozenset
-    lines: frozenset
-    """The `(path, line)` pairs that the fix edited, imports aside; none for a question."""
+    sites: tuple
+    """Each edited place, imports aside, as a path and its lines. A question's has no lines."""
 
     @property
-    def repo(self):
-        return self.corpus.rsplit("-", 1)[0]
+    def project(self):
+        """A repository and its releases share this name."""
+        return (self.tree.partition("+")[2] if self.commit else self.tree.rsplit("-", 1)[0]).lower()
 
 
-def parser(description):
-    arguments = argparse.ArgumentParser(description=description)
-    arguments.add_argument("data", type=Path, help="the folder of dev.jsonl and questions-dev.jsonl")
-    arguments.add_argument("corpora", type=Path, help="the folder that holds each corpus under its id")
-    return arguments
+@dataclass(frozen=True)
+class Trees:
+    clones: Path
+    corpora: Path
+    scratch: Path
+
+    def clone(self, name):
+        folder = self.clones / name
+        return folder / "repo" if (folder / "repo/HEAD").is_file() else folder
+
+    def visit(self, tasks):
+        """Each of one tree's tasks, with a `Lodemap` on the files that it is asked of."""
+        name = tasks[0].tree
+        root = self._work_tree(name) if tasks[0].commit else self.corpora / name
+        if tasks[0].commit:
+            times = _git(root, "rev-list", "--no-walk", "--ignore-missing", *{task.commit for task in tasks})
+            order = {commit: position for position, commit in enumerate(reversed(times.split()))}
+            tasks = sorted(
+                (task for task in tasks if task.commit in order), key=lambda task: order[task.commit]
+            )
+        with Lodemap(root) as repo:
+            for task in tasks:
+                if task.commit:
+                    _git(root, "checkout", "--detach", "--force", task.commit)
+                yield task, repo
+
+    def _work_tree(self, name):
+        """It has no branch, so the only history that it names is that below the commit."""
+        root = self.scratch / name
+        if not root.exists():
+            root.mkdir(parents=True)
+            _git(root, "init")
+            objects = _git(self.clone(name), "rev-parse", "--path-format=absolute", "--git-path", "objects")
+            (root / ".git/objects/info/alternates").write_text(objects)
+        return root
 
 
-def load(data):
-    issues = _read(data / "dev.jsonl", "issues")
-    titles = [replace(task, group="titles", query=task.query.partition("\n")[0]) for task in issues]
-    own = _read(Path(__file__).with_name("questions.jsonl"), "own questions")
-    asks = _read(Path(__file__).with_name("asks.jsonl"), "asks")
-    return [*issues, *titles, *_read(data / "questions-dev.jsonl", "questions"), *own, *asks]
+def add_arguments(parser):
+    parser.add_argument("tasks", nargs="+", type=Path, help="task files, or folders of them")
+    parser.add_argument("--hints", type=Path, action="append", default=[], help="JSON from task ids to hints")
+    parser.add_argument("--clones", type=Path, default=Path(), help="the folder of the git clones")
+    parser.add_argument("--corpora", type=Path, default=Path(), help="the folder of the corpora")
+    parser.add_argument("--scratch", type=Path, required=True, help="a folder for work trees and caches")
 
 
-def _read(path, group):
-    tasks = []
-    for row in map(json.loads, path.read_text(encoding="utf-8").splitlines()):
-        sites = [site for site in row["gold"] if site["kind"] != "import"] or row["gold"]
-        lines = frozenset((site["path"], line) for site in sites for line in site["edit_lines"])
-        files = frozenset(site["path"] for site in row["gold"])
-        tasks.append(Task(row["id"], group, row["corpus"], row["query"], files, lines))
-    return tasks
+def trees_of(options):
+    """From here on, indexes are kept in the scratch folder."""
+    scratch = options.scratch.resolve()
+    os.environ |= {"LODEMAP_CACHE_DIR": str(scratch / "cache"), "OPENBLAS_NUM_THREADS": "1"}
+    return Trees(options.clones.resolve(), options.corpora.resolve(), scratch / "trees")
 
 
-def ask_each(tasks, corpora, question, semantic=False):
-    """`question(snapshot, task, similarity)` for each task, opening each corpus once."""
-    answers = {}
-    for corpus in sorted({task.corpus for task in tasks}):
-        with Lodemap(corpora / corpus) as repo, repo.watch():
-            repo.build(semantic=semantic)
-            for task in (task for task in tasks if task.corpus == corpus):
-                answers[task] = repo._rank(
-                    task.query,
-                    Scope(repo.root),
-                    semantic,
-                    lambda snapshot, near, task=task: question(snapshot, task, near),
-                )
-    return answers
+def load_all(paths, options):
+    hints = {key: text for file in options.hints for key, text in json.loads(file.read_bytes()).items()}
+    return [task for path in paths for task in load(path, hints)]
 
 
-def summary(scores):
-    """The mean of each column for each repo, then over the repos, then over the tasks."""
-    by_repo = defaultdict(list)
-    for task, row in scores.items():
-        by_repo[task.repo].append(row)
-    means = {repo: _means(rows) for repo, rows in sorted(by_repo.items())}
-    several = [row for task, row in scores.items() if len(task.files) > 1]
-    totals = {"multi-file": several, "repo-mean": list(means.values()), "all": list(scores.values())}
-    return means | {name: _means(rows) for name, rows in totals.items() if rows}
+def for_each_tree(work, groups):
+    """`work(tasks)` for each tree's tasks, a process on each core."""
+    # The cores are all busy, so each of these processes starts only one parser.
+    os.environ["PYTHON_CPU_COUNT"] = "1"
+    with ProcessPoolExecutor(max_tasks_per_child=1) as pool:
+        return list(pool.map(work, groups))
 
 
-def print_table(title, columns, rows):
-    print(f"{title:<28}" + "".join(f"{column:>12}" for column in columns))
-    for name, row in rows.items():
-        print(f"  {name:<26}" + "".join(f"{value:12.1f}" for value in row), flush=True)
+def load(path, hints):
+    files = sorted(path.glob("*.jsonl")) if path.is_dir() else [path]
+    rows = (json.loads(line) for file in files for line in file.read_bytes().splitlines())
+    return [task_of(row, path.stem, hints.get(row["id"], "")) for row in rows]
 
 
-def _means(rows):
-    return [mean(column) for column in zip(*rows, strict=True)]
+def task_of(row, group, hints=""):
+    sites = [site for site in row["gold"] if site["kind"] != "import"] or row["gold"]
+    return Task(
+        id=row["id"],
+        group=group,
+        tree=row.get("corpus") or row["repo"].replace("/", "+"),
+        commit="" if "corpus" in row else row["commit"],
+        query=row["query"],
+        hints=hints,
+        files=frozenset(site["path"] for site in row["gold"]),
+        sites=tuple((site["path"], tuple(site["edit_lines"])) for site in sites),
+    )
+
+
+def by_tree(tasks):
+    return [
+        list(own) for _, own in groupby(sorted(tasks, key=lambda task: task.tree), lambda task: task.tree)
+    ]
+
+
+def _git(folder, *arguments):
+    """A clone may lack its largest files. Git then complains, and checks out the rest."""
+    return subprocess.run(["git", "-C", folder, *arguments], capture_output=True, text=True).stdout
