@@ -178,8 +178,10 @@ class Lodemap:
             watcher = self._index.watcher
             freshness = watcher.mode if watcher else "a sweep before each answer"
             skipped, folder = tuple(snapshot.skipped()), str(self._index.folder)
+            polling = watcher.polling_cause if watcher else ""
+            files, symbols = snapshot.totals()[:2]
             return Status(
-                str(self.root), *snapshot.totals()[:2], snapshot.languages(), skipped, folder, freshness
+                str(self.root), files, symbols, snapshot.languages(), skipped, folder, freshness, polling
             )
 
         return self._read(status)

@@ -6,6 +6,7 @@ from typing import Literal
 
 Confidence = Literal["resolved", "guess"]
 Where = Literal["", "code", "string", "text", "comment", "docs"]
+PollingCause = Literal["", "settings", "mount", "inotify_limit", "events_failed"]
 
 
 class Results[T](list[T]):
@@ -207,7 +208,7 @@ class Skipped:
 
 @dataclass(frozen=True, slots=True)
 class Status:
-    """What the index holds. `languages` counts files."""
+    """What the index holds. `languages` counts files, and `polling` says why a watcher polls, if it does."""
 
     root: str
     files: int
@@ -216,3 +217,4 @@ class Status:
     skipped: tuple[Skipped, ...]
     index: str
     freshness: str
+    polling: PollingCause = ""

@@ -127,11 +127,11 @@ def _index_and_watcher(root: Path) -> Iterator[Finding]:
         status = repo.status()
     skipped = f"; `lodemap status` lists {len(status.skipped):,} left out" if status.skipped else ""
     yield Finding("index", "ok", f"{status.files:,} files, {status.symbols:,} symbols{skipped}")
-    if not status.freshness.startswith("polling") or load_settings(root).watch == "poll":
+    if status.polling in ("", "settings"):
         yield Finding("watching", "ok", status.freshness)
-    elif not platforms.HAS_INOTIFY:
+    elif status.polling == "events_failed":
         yield Finding("watching", "warn", status.freshness, "work on a local disk, or reinstall watchfiles")
-    elif "mount" not in status.freshness:
+    elif status.polling == "inotify_limit":
         limits = "fs.inotify.max_user_watches=524288 fs.inotify.max_user_instances=1024"
         yield Finding("watching", "warn", status.freshness, f"raise the limits: sudo sysctl {limits}")
     else:

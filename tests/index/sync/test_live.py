@@ -174,7 +174,7 @@ def test_events_spare_the_sweep_here_and_in_other_processes(root, repo, monkeypa
     monkeypatch.setattr(sync_cookie, "PATIENCE_SECONDS", 30)
     write(root, {".gitignore": "big/\n", "src/a.py": "", **{f"big/{n}/x.py": "" for n in range(50)}})
     with repo.watch(), Lodemap(root) as one_shot:
-        assert repo.status().freshness == "file events"
+        assert (repo.status().freshness, repo.status().polling) == ("file events", "")
         assert watches() == 3  # The root, src, and the folder in which others ask.
         monkeypatch.setattr(Store, "stamps", lambda _: pytest.fail("swept"))
         for n, asker in enumerate([repo, one_shot] * 5):
@@ -194,6 +194,7 @@ def test_at_the_watch_limit_it_polls(root, repo, monkeypatch):
             write(root, {"new/x.py": f"def {name}(): ..."})
             assert names(repo) == [f"new/x.py:{name}"]
         assert repo.status().freshness.startswith("polling every 500 ms (the limit")
+        assert repo.status().polling == "inotify_limit"
 
 
 @pytest.mark.parametrize(

@@ -61,8 +61,8 @@ class InotifyWatcher(Watcher):
     """Watches folder by folder, so an ignored tree costs nothing. It polls once the kernel's limit is hit."""
 
     def __init__(self, root: Path, asks: Path, poll_ms: int) -> None:
-        super().__init__(poll_ms, "the limit on inotify watches is reached")
-        self._polling_mode, self.mode = self.mode, "file events"
+        super().__init__(poll_ms, "inotify_limit", "the limit on inotify watches is reached")
+        self.mode = "file events"
         self._root = root
         self._root_identity: tuple[int, int] | None = None
         self._kernel = INotify(nonblocking=True)

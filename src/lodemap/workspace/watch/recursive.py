@@ -25,8 +25,7 @@ class RecursiveWatcher(Watcher):
     """Keeps its watch open between waits. After a failure it polls for a while, and then watches again."""
 
     def __init__(self, root: Path, poll_ms: int) -> None:
-        super().__init__(poll_ms, "file events have failed")
-        self._polling_mode = self.mode
+        super().__init__(poll_ms, "events_failed", "file events have failed")
         self.mode = self._watching_mode = "file events, and a sweep before each answer"
         self._root, self._root_identity = root, identity_of(root)
         self._folders: dict[str, str] = {}

@@ -5,14 +5,22 @@ import threading
 from collections.abc import Collection
 from pathlib import Path
 
+from lodemap.records import PollingCause
+
 
 class Watcher:
     """Polling: it wakes at intervals, and leaves every question to the sweep."""
 
-    def __init__(self, poll_ms: int, why: str) -> None:
-        self.mode = f"polling every {poll_ms} ms ({why})"
+    def __init__(self, poll_ms: int, cause: PollingCause, why: str) -> None:
+        self.mode = self._polling_mode = f"polling every {poll_ms} ms ({why})"
+        self._cause = cause
         self.stopped = threading.Event()
         self._interval = poll_ms / 1000
+
+    @property
+    def polling_cause(self) -> PollingCause:
+        """Why the watcher is polling; empty while it receives file events."""
+        return self._cause if self.mode == self._polling_mode else ""
 
     def wait(self, seconds: float) -> None:
         """Block until something may have changed, until `stop`, or for at most so many seconds."""
