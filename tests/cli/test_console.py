@@ -125,8 +125,14 @@ def test_completion():
     "arguments",
     [["symbols", "total", "-n", "3", "--path", "."], ["context", "tax", "--max-tokens", "900"], ["graph"]],
 )
-def test_a_valid_command_line_does_not_load_pydantic(root, arguments):
+def test_a_valid_command_line_loads_neither_pydantic_nor_urllib(root, arguments):
     command = [sys.executable, "-X", "importtime", "-m", "lodemap", "-C", make_shop(root), *arguments]
     done = subprocess.run(command, capture_output=True, text=True, check=True)
     assert "lodemap.facade" in done.stderr
     assert "pydantic" not in done.stderr
+    assert "urllib.request" not in done.stderr
+
+
+def test_the_cache_folder_may_hold_characters_that_are_special_in_a_uri(root, tmp_path):
+    environment = {**os.environ, "LODEMAP_CACHE_DIR": str(tmp_path / "a b%41?c#é")}
+    assert "Cart.total" in lodemap("-C", make_shop(root), "symbols", "total", env=environment)[1]

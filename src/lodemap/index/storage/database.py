@@ -77,7 +77,7 @@ class ReadSource:
         """Open a connection for reading. A database in memory has only one, which readers share in turn."""
         if self.folder is None:
             return self.writer
-        db = connect(f"{(self.folder / _FILE).as_uri()}?mode=rw", uri=True)
+        db = connect(f"{_uri_of(self.folder / _FILE)}?mode=rw", uri=True)
         try:
             SharedFile(db, self.folder, lambda _: checkpoint()).execute(f"PRAGMA {_PAGE_CACHE}")
             if self.is_retired or _inode_in(self.folder) != self.inode:
@@ -269,10 +269,16 @@ def _copy_of(folder: Path, target: str | Path, checkpoint: Callable[[], None]) -
             copy.execute("PRAGMA synchronous = OFF")
             # SQLite cannot make a missing log here. It reads without one, and without locks, if it is told
             # that the file never changes; the stamp shows afterwards whether that was true.
-            address = f"{file.as_uri()}?{'mode=ro' if has_log else 'immutable=1'}"
+            address = f"{_uri_of(file)}?{'mode=ro' if has_log else 'immutable=1'}"
             with contextlib.closing(connect(address, uri=True)) as source:
                 source.backup(copy, progress=step)
             if _seal_holds(folder) and (has_log or before == stamp_of(file.stat())):
                 unless_sound.pop_all()
                 return copy
     return None
+
+
+def _uri_of(file: Path) -> str:
+    """An absolute path as SQLite's URI. `Path.as_uri` would import `urllib.request`, and with it `ssl`."""
+    path = file.as_posix().replace("%", "%25").replace("?", "%3F").replace("#", "%23")
+    return f"file://{path}" if path.startswith("/") else f"file:///{path}"
