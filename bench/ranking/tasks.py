@@ -46,8 +46,7 @@ class Trees:
     scratch: Path
 
     def clone(self, name):
-        folder = self.clones / name
-        return folder / "repo" if (folder / "repo/HEAD").is_file() else folder
+        return git_folder(self.clones / name)
 
     def visit(self, tasks):
         """Each of one tree's tasks, with a `Lodemap` on the files that it is asked of."""
@@ -74,6 +73,11 @@ class Trees:
             objects = _git(self.clone(name), "rev-parse", "--path-format=absolute", "--git-path", "objects")
             (root / ".git/objects/info/alternates").write_text(objects)
         return root
+
+
+def git_folder(clone):
+    """A clone may be a bare repository in a folder named `repo`."""
+    return clone / "repo" if (clone / "repo/HEAD").is_file() else clone
 
 
 def add_arguments(parser):

@@ -24,7 +24,7 @@ class Memo:
     """A cache of query results that detects cycles and limits depth.
 
     The results in a cycle depend on where it was entered. So they are provisional, and only that of the first
-    query is kept when it returns. Cycles are found as in Tarjan's algorithm for strongly connected components.
+    query is kept when it returns. Cycles are found as Tarjan's algorithm finds strongly connected components.
 
     A kept result is reused only where computing it again would give the same: enough depth is left, and none
     of the cycles that it met is being computed.
