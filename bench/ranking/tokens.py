@@ -1,15 +1,16 @@
-"""Check the token estimate against the real o200k tokenizer, on every task's pack at the default budget.
+"""Check the token estimate against the real o200k tokenizer, on a pack of 8,000 tokens for each task.
 
 It needs Node 26, and the `js-tiktoken` package in a folder on NODE_PATH.
 """
 
+import argparse
 import json
 import subprocess
 import sys
+from functools import partial
 from statistics import median
 
 from bench.ranking import tasks
-from bench.ranking.evaluate import pack_of
 
 BUDGET = 8000
 _COUNT = """
@@ -24,14 +25,24 @@ def real_counts(texts):
     return json.loads(subprocess.check_output(["node", "-e", _COUNT], input=json.dumps(texts), text=True))
 
 
+def packs_of(trees, own):
+    return [
+        repo.build_context(task.query, hints=task.hints, max_tokens=BUDGET) for task, repo in trees.visit(own)
+    ]
+
+
 def main():
-    options = tasks.parser(__doc__).parse_args()
-    asked = [task for task in tasks.load(options.data) if task.group != "titles"]
-    packs = tasks.ask_each(
-        asked, options.corpora, lambda snapshot, task, _: pack_of(snapshot, task, max_tokens=BUDGET)
-    )
-    counts = real_counts([pack.text for pack in packs.values()])
-    ratios = [real / pack.tokens for real, pack in zip(counts, packs.values(), strict=True)]
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
+    tasks.add_arguments(parser)
+    options = parser.parse_args()
+    groups = tasks.by_tree(tasks.load_all(options.tasks, options))
+    packs = [
+        pack
+        for own in tasks.for_each_tree(partial(packs_of, tasks.trees_of(options)), groups)
+        for pack in own
+    ]
+    counts = real_counts([pack.text for pack in packs])
+    ratios = [real / pack.tokens for real, pack in zip(counts, packs, strict=True)]
     print(f"{len(packs)} packs; the largest has {max(counts)} real tokens")
     print(f"real / estimated: least {min(ratios):.3f}, median {median(ratios):.3f}, most {max(ratios):.3f}")
     sys.exit(max(counts) > BUDGET)
