@@ -34,7 +34,7 @@ def outlines(tmp_path_factory):
 
 
 def test_every_language_has_a_sample():
-    parsed = {name for name, each in declarations().items() if each.grammar or each.embed or each.outline}
+    parsed = {name for name, each in declarations().items() if each.grammar or has_parser(name)}
     assert set(LANGUAGES.values()) == {name for name in parsed if not declarations()[name].is_downloaded}
 
 

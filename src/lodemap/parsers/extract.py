@@ -2,14 +2,14 @@
 
 import re
 from itertools import accumulate
-from typing import Any
+from typing import Any, cast
 
 from lodemap.parsers.builders.definitions import Outline
 from lodemap.parsers.builders.imports import import_mentions, read_imports
 from lodemap.parsers.facts import Definition, Facts
 from lodemap.parsers.grammar import Captures, Match, Span
 from lodemap.parsers.language import SOFT_BREAK, Language
-from lodemap.parsers.recovery.reading import read
+from lodemap.parsers.recovery.reading import Reading, read
 from lodemap.parsers.registry import code_of, has_parser
 from lodemap.parsers.uses import WORD_BYTES, ImportFact, Role, Source, pack
 
@@ -28,7 +28,7 @@ def extract(language: str, text: str) -> Facts:
     declared, source = code_of(language, text)
     if declared.outline:
         return _outline_facts(declared.outline(text), source)
-    if not declared.grammar or not has_parser(declared.name):
+    if not (declared.grammar or declared.scan) or not has_parser(declared.name):
         return Facts([], [], {}, [])
     if SOFT_BREAK.encode() in source:
         return _at_host_lines(_read(declared, source.replace(SOFT_BREAK.encode(), b"\n")), source)
@@ -45,8 +45,17 @@ def _outline_facts(definitions: list[Definition], source: bytes) -> Facts:
     return Facts(definitions, [], {"extent": pack(extents)}, [])
 
 
+def _reading(declared: Language, source: bytes) -> Reading:
+    if not declared.scan:
+        return read(declared, declared.prepare(source) if declared.prepare else source)
+    scan, captures = declared.scan(source), Captures()
+    captures.marks = scan.marks
+    captures.groups = [(lead, {}, cast("list[Match]", matches)) for lead, matches in scan.matches.items()]
+    return Reading(source, captures, [], 0)
+
+
 def _read(declared: Language, source: bytes) -> Facts:
-    reading = read(declared, declared.prepare(source) if declared.prepare else source)
+    reading = _reading(declared, source)
     captures = reading.captures
     imports, imported = read_imports(declared, source, captures)
     named, bindings = _declarations(captures, imported)
@@ -123,11 +132,17 @@ def _declarations(captures: Captures, imported: set[int]) -> tuple[dict[int, Any
 
 def _stated(match: Match) -> tuple[int, ...]:
     """The last five fields of a `Binding`: its declared type, and the expression that it is bound to."""
-    stated = match["type"][0].byte_range if "type" in match else (0, 0)
+    stated = _covered(match, "type") if "type" in match else (0, 0)
     for capture in match:
         if capture in _SOURCES:
-            return (*stated, _SOURCES[capture], *match[capture][0].byte_range)
+            return (*stated, _SOURCES[capture], *_covered(match, capture))
     return (*stated, 0, 0, 0)
+
+
+def _covered(match: Match, capture: str) -> Span:
+    """The range of a capture. A grammar with no node for a whole type or expression gives it in parts."""
+    nodes = match[capture]
+    return nodes[0].start_byte, nodes[-1].end_byte
 
 
 def _references(captures: Captures) -> list[Span]:

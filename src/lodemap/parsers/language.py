@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable
 from typing import Literal, NamedTuple
 
 from lodemap.parsers.facts import Definition
+from lodemap.parsers.scan import Scan
 
 SOFT_BREAK = "\r"
 """Ends a line of embedded code without ending a line of the host file. Decoded text never contains it."""
@@ -60,6 +61,8 @@ class Language(NamedTuple):
     """Given a file's text, returns the language of the same family whose grammar should parse it."""
     outline: Callable[[str], list[Definition]] | None = None
     """For a format that has no grammar and no uses: its definitions."""
+    scan: Callable[[bytes], Scan] | None = None
+    """For a format that has no grammar, but has uses or imports: what its queries would capture."""
     prepare: Callable[[bytes], bytes] | None = None
     """Blanks what the grammar cannot read. Every byte offset and line break must stay in place."""
     line_comment: str = "//"
@@ -97,12 +100,20 @@ class Language(NamedTuple):
     """Whether files for different builds may define one name, so that the rules must `choose`."""
     overloads: bool = False
     """Whether functions may be overloaded by their parameters."""
+    argument_labels: bool = False
+    """With `overloads`: whether the labels of a call's arguments are part of the function's name."""
+    hides_inherited: bool = False
+    """With `overloads`: whether a member hides the inherited ones that no arguments tell apart from it."""
     trailing_blocks: bool = False
     """Whether a block after a call is its last argument."""
     functions_apart: bool = False
     """Whether functions have their own namespace, and so may share a name with a field or a module."""
     extension_methods: bool = False
     """Whether a function with a `@subject`, or a trait in scope, adds a method to a type."""
+    extension_blocks: bool = False
+    """Whether a type with a `@subject`, or an `@extension` of an external type, adds members to that type."""
+    chained_packages: bool = False
+    """Whether a `@package` names a package inside the one before it."""
     flat_packages: bool = False
     """Whether code in the package `a.b` has to import the names of the package `a`."""
     shared_imports: str = ""
@@ -164,6 +175,9 @@ class Language(NamedTuple):
     """The names of the TOML and JSON files that the module rules read. One that is malformed is reported."""
     import_group_lines: tuple[str, ...] = ()
     """The lines that open and close a group of imports, where they are not part of any one import."""
+
+    generated_names: Callable[[Definition], Iterable[str]] | None = None
+    """For a schema: the names that generated code and models give one of its definitions."""
 
     test_files: str = ".*"
     """A regular expression for the names of the test files that the runner runs. Others only support them."""

@@ -51,6 +51,13 @@ class ModuleRules:
         """The other files whose top-level names the file at `path` sees with no import."""
         return ()
 
+    def visible(self, path: str, found: Sequence[tuple[str, Definition]]) -> Sequence[tuple[str, Definition]]:
+        """Of the definitions of one name in `siblings` or in extension blocks, those that `path` means.
+
+        Each comes with the path of its file.
+        """
+        return found
+
     def extenders(self, path: str) -> Sequence[str] | None:
         """With `open_types`: the files that can add members to the types of a file; None if any can."""
         return None

@@ -40,7 +40,9 @@ def has_parser(language: str) -> bool:
         return False
     if found.is_downloaded:
         return language in pack.downloaded()
-    return find_spec(found.grammar[0]) is not None if found.grammar else bool(found.embed or found.outline)
+    if found.grammar:
+        return find_spec(found.grammar[0]) is not None
+    return bool(found.embed or found.outline or found.scan)
 
 
 @cache

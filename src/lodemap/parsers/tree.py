@@ -21,6 +21,9 @@ class FileTree(Protocol):
     def files_in(self, folder: str) -> Sequence[str]:
         """The sorted paths of the indexed files directly in `folder`."""
 
+    def paths_below(self, folder: str) -> Sequence[str]:
+        """The sorted paths of the indexed files at any depth below `folder`."""
+
     def files_named(self, name: str) -> Sequence[str]:
         """The sorted paths of the indexed files whose last part is `name`."""
 

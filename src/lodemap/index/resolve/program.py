@@ -58,6 +58,12 @@ class Program:
     def rules_for(self, language: str) -> ModuleRules:
         return rules_of(self.snapshot, language)
 
+    def visible(self, unit: Unit, meanings: Meanings) -> Meanings:
+        """Leave out the definitions that are private, or hidden by a nearer one, for the code in a file."""
+        found = {each: (each.path, self.definition(each)) for each in meanings if isinstance(each, SymbolId)}
+        kept = self.rules(unit).visible(unit.path, list(found.values()))
+        return tuple(each for each in meanings if not isinstance(each, SymbolId) or found[each] in kept)
+
     def arity(self, function: SymbolId) -> int:
         """The number of a function's parameters, without its receiver."""
         return len(self.unit(function.path).value_parameters(function.ordinal))

@@ -129,6 +129,9 @@ class Snapshot:
         """The first files whose path holds `text`, which is in lower case, in any case of ASCII letters."""
         return self._select(f"WHERE instr(lower(path), ?) ORDER BY path LIMIT {limit:d}", text)
 
+    def paths_below(self, folder: str) -> list[str]:
+        return [info.path for info in self.files_below(folder)]
+
     def has(self, path: str) -> bool:
         return self.file(path) is not None
 

@@ -164,7 +164,8 @@ class Layout(StoredFile):
     def package(self, offset: int) -> str:
         starts, ends = self.columns("package")
         index = max(bisect_right(starts, offset) - 1, 0)
-        return self.text(starts[index], ends[index]) if starts else ""
+        first = 0 if self.language.chained_packages else index
+        return ".".join(self.text(starts[each], ends[each]) for each in range(first, index + 1) if starts)
 
     def function_of(self, scope: Scope) -> Scope:
         """The function around `scope`. For `f = () => ...`, that is the definition `f`."""

@@ -19,7 +19,7 @@ _STRING = r"""\"\"\".*?\"\"\"|'''.*?'''|"(?:[^"\\\n]|\\.)*+"|'(?:[^'\\\n]|\\.)*+
 _COMMENT = r"//[^\n]*+(?=\n)|/\*.*?\*/|#\s[^\n]*+(?=\n)"
 _GAP = rf"(?:\s|\\\n|{_COMMENT})*+"
 _PUNCTUATION = re.compile(rf"{_STRING}|{_COMMENT}|=>|->|<-|[][(){{}}<>,|&+]", re.S)
-_PREFIX = re.compile(rf"{_GAP}(?:(?:await|try[?!]?|mut)\s+|[&*]\s*)*", re.S)
+_PREFIX = re.compile(rf"{_GAP}(?:(?:await|try[?!]?|mut|const)\s+|[&*]\s*)*", re.S)
 _LITERAL = re.compile(rf"[A-Za-z]{{0,2}}(?:{_STRING})|\d[\w.]*|/[^/\n]+/\w*", re.S)
 _HEAD = re.compile(rf"(new\s+)?(::|\\)?({NAME})")
 _MEMBER = re.compile(rf"{_GAP}[?!&]*(?:\.|::|->|\\|:(?=\w)){_GAP}({NAME})", re.S)

@@ -15,8 +15,8 @@ from lodemap.index.resolve.program import Program
 from lodemap.index.resolve.types.extensions import Extensions
 from lodemap.index.resolve.types.hierarchy import Hierarchy
 from lodemap.index.resolve.types.members import Members
-from lodemap.index.resolve.types.overloads import Overloads
-from lodemap.parsers.uses import TYPE_KINDS
+from lodemap.index.resolve.types.overloads import TRAILING_BLOCK, Overloads
+from lodemap.parsers.uses import FUNCTION_KINDS, TYPE_KINDS
 
 
 class Uses:
@@ -58,13 +58,22 @@ class Uses:
             is_unbound = meanings and isinstance(meanings[0], Namespace) and not self._is_external(unit, site)
             return None if not meanings or is_unbound else []
         if not site.is_call:
-            return symbols
+            return self._unhidden(unit, site, symbols)
         values = [
             each for each in symbols if self._program.definition(each).kind not in ("interface", "type")
         ]
         # In TypeScript a call never means a type; elsewhere it may convert to one.
         symbols = values if values or unit.language.functions_construct else symbols
-        return self.among(unit, site, symbols)
+        return self._unhidden(unit, site, self.among(unit, site, symbols))
+
+    def _unhidden(self, unit: Unit, site: Site, symbols: list[SymbolId]) -> list[SymbolId]:
+        """Keep the members of the nearest type. A call prefers functions, and another use prefers values."""
+        if len(symbols) < 2 or not unit.language.hides_inherited:
+            return symbols
+        definition, type_of = self._program.definition, self._hierarchy.declaring_type
+        suited = [each for each in symbols if (definition(each).kind in FUNCTION_KINDS) == site.is_call]
+        suited = suited or symbols
+        return [each for each in suited if type_of(each) == type_of(suited[0])]
 
     def is_certain(self, unit: Unit, target: SymbolId, targets: list[SymbolId]) -> bool:
         """Whether a target is in the default build, when files for several builds define the name."""
@@ -104,7 +113,8 @@ class Uses:
             )
         base = unit.base_at(site.start)
         offset = base[1].start - 1 if base else site.start
-        return self._names.lookup(unit, site.name, offset, is_call=site.is_call)
+        found = self._names.lookup(unit, site.name, offset, is_call=site.is_call)
+        return found or self._extensions.unqualified(unit, site.name, offset)
 
     def _of_prototype(self, unit: Unit, site: Site) -> Meanings:
         """The function that a prototype declares. A prototype counts as a use, since both change together."""
@@ -137,8 +147,11 @@ class Uses:
         members: Iterable[Meanings] = (
             self._members.member(symbol, name, unit) for name in unit.language.constructors
         )
-        if unit.language.overloads and not unit.language.constructors:
-            members = [self._members.own(symbol, definition.name)]
+        if not unit.language.constructors:
+            own = self._members.own(symbol, definition.name)
+            named = (each for each in own if isinstance(each, SymbolId))
+            kinds = {self._program.definition(each).kind for each in named}
+            members = [own] if unit.language.overloads or "constructor" in kinds else []
         return next((each for found in members for each in found if isinstance(each, SymbolId)), None)
 
     def _arguments(self, unit: Unit, site: Site) -> list[str] | None:
@@ -148,7 +161,7 @@ class Uses:
         if not opener or not end:
             return None
         # A block after the brackets may be one more argument.
-        trailing = ["() -> _"] * (unit.language.trailing_blocks and text.startswith(" {", end))
+        trailing = [TRAILING_BLOCK] * (unit.language.trailing_blocks and text.startswith(" {", end))
         return split(text[opener.end() : end - 1]) + trailing
 
     def _macros(self, unit: Unit, site: Site) -> list[SymbolId]:

@@ -130,7 +130,9 @@ class Names:
         """Look outside the file for a name that none of its scopes binds."""
         rules, language = self._program.rules(unit), unit.language
         if (siblings := rules.siblings(unit.path)) and (
-            found := self._exports.declared_in(Module(tuple(siblings)), name, False)
+            found := self._program.visible(
+                unit, self._exports.declared_in(Module(tuple(siblings)), name, False)
+            )
         ):
             return found
         if module := rules.root(unit.path, name):

@@ -4,7 +4,7 @@ from collections import Counter
 
 from lodemap.index.resolve.file.scopes import Scope, ScopeKind
 from lodemap.index.resolve.file.tables import Span
-from lodemap.index.resolve.file.types import EXTERNAL, SymbolId, Value, symbol_of
+from lodemap.index.resolve.file.types import External, SymbolId, Value, symbol_of
 from lodemap.index.resolve.file.unit import Unit
 from lodemap.index.resolve.names.namespaces import Namespaces
 from lodemap.index.resolve.program import Program
@@ -100,7 +100,7 @@ class Hierarchy:
 
     @recursive(())
     def bases(self, symbol: SymbolId) -> tuple[Value, ...]:
-        """The direct bases in source order. A base that cannot be found in the tree is `EXTERNAL`."""
+        """The direct bases in source order. A base that cannot be found in the tree is `External`."""
         blocks = [(self._program.unit(part.path), part.ordinal) for part in self.declarations(symbol)]
         scopes = [(unit, unit.placed(ordinal)) for unit, ordinal in blocks]
         scopes += [
@@ -111,7 +111,8 @@ class Hierarchy:
             for start, end in unit.base_spans(scope):
                 base = self._base(unit, unit.text(start, end), scope.start - 1)
                 if symbol_of(base) != symbol:
-                    found.append(base if base and symbol_of(base) else EXTERNAL)
+                    name = base.name if isinstance(base, External) else ""
+                    found.append(base if base and symbol_of(base) else External(name=name))
         return tuple(found)
 
     def _base(self, unit: Unit, text: str, offset: int) -> Value | None:

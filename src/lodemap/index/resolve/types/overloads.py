@@ -1,7 +1,7 @@
 """Overload resolution: choose among functions of one name by the number and types of the arguments."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from enum import IntEnum
 from typing import NamedTuple
 
@@ -13,7 +13,10 @@ from lodemap.index.resolve.recursion import recursive
 from lodemap.index.resolve.types.annotations import Annotations
 from lodemap.index.resolve.types.hierarchy import Hierarchy
 from lodemap.index.resolve.upcalls import ExpressionTypes, Later
-from lodemap.parsers.uses import FUNCTION_KINDS, TYPE_KINDS
+from lodemap.parsers.uses import FUNCTION_KINDS, TYPE_KINDS, Binding
+
+TRAILING_BLOCK = "() -> _"
+"""Stands for a block after a call among the call's arguments."""
 
 _TOP_TYPES = ("object", "any")
 _NUMBERS = ("byte", "short", "char", "int", "long", "float", "double", "decimal")
@@ -32,6 +35,8 @@ _VARIADIC = re.compile(rb"\b(?:params|vararg)\s[^,(]*$")
 _ERASED = re.compile(r"<.*>|\b\w++\.(?=\w)", re.S)
 _THROWABLES = ("throwable", "exception", "error")
 _DEFAULT = re.compile(rb"\s*=")
+_ARGUMENT_LABEL = re.compile(r"(?:\s|//.*)*+(?:`?(\w+)`?\s*:\s*)?")
+_PARAMETER_LABEL = re.compile(rb"(?<![@\w])(\w+)`? +\Z")
 
 
 class Fit(IntEnum):
@@ -51,10 +56,18 @@ class Parameters(NamedTuple):
     required: int
     is_variadic: bool
     erased: tuple[str, ...]
-    """The types without qualifiers or type arguments. An override has the same erased types."""
+    """The types without qualifiers or type arguments, then any labels. An override has the same."""
+    labels: tuple[str, ...] = ()
+    """With `argument_labels`: the label of each parameter, or `_` if it has none."""
 
     def take(self, count: int) -> bool:
         return self.required <= count and (self.is_variadic or count <= len(self.types))
+
+    def take_labels(self, labels: list[str], has_block: bool) -> bool:
+        """Whether the labels come in the parameters' order. Blocks may supply the remaining arguments."""
+        rest = iter(self.labels)
+        is_ordered = all(label in rest for label in labels if label != "_" or not self.is_variadic)
+        return is_ordered and (has_block or self.required <= len(labels))
 
 
 class Overloads:
@@ -85,11 +98,14 @@ class Overloads:
                 distinct.setdefault(self._parameters(each).erased, each)
         if not distinct:
             return list(symbols)
-        functions = [each for each in distinct.values() if self._parameters(each).take(len(arguments))]
-        if not functions:
+        if unit.language.argument_labels:
+            functions, arguments = self._by_labels(distinct.values(), arguments)
+        else:
+            functions = [each for each in distinct.values() if self._parameters(each).take(len(arguments))]
+        if not functions and not unit.language.argument_labels:
             container = self._hierarchy.declaring_type(symbols[0])
             return [] if container and self._has_external_base(container) else list(distinct.values())
-        if len(functions) == 1:
+        if len(functions) < 2:
             return functions
         values = [self._argument(unit, text, offset) for text in arguments]
         scores = {each: self._score(self._parameters(each), values) for each in functions}
@@ -97,6 +113,16 @@ class Overloads:
         tied = [each for each in functions if scores[each] == best]
         type_of = self._hierarchy.declaring_type
         return [each for each in tied if type_of(each) == type_of(tied[0])]
+
+    def _by_labels(
+        self, functions: Iterable[SymbolId], arguments: list[str]
+    ) -> tuple[list[SymbolId], list[str]]:
+        """The functions that take a call's labels, and the arguments in brackets without their labels."""
+        heads = [_ARGUMENT_LABEL.match(text) for text in arguments if text != TRAILING_BLOCK]
+        pairs = [(head[1] or "_", head.string[head.end() :]) for head in heads if head]
+        labels, has_block = [label for label, value in pairs if value], TRAILING_BLOCK in arguments
+        suited = [each for each in functions if self._parameters(each).take_labels(labels, has_block)]
+        return suited, [value for _, value in pairs if value]
 
     def are_alike(self, member: SymbolId, other: SymbolId) -> bool:
         """Whether two methods have the same parameter types, so that one can override the other."""
@@ -154,7 +180,8 @@ class Overloads:
         )
         erased = tuple(_ERASED.sub("", text) for text in spelling)
         optional = sum(bool(_DEFAULT.match(unit.source, max(row.end, row.type_end))) for row in rows)
-        return Parameters(types, len(rows) - optional - is_variadic, is_variadic, erased)
+        labels = tuple(_label(unit, row) for row in rows) if unit.language.argument_labels else ()
+        return Parameters(types, len(rows) - optional - is_variadic, is_variadic, erased + labels, labels)
 
     def _argument(self, unit: Unit, text: str, offset: int) -> Value | None:
         if literal := _LITERAL_TYPES.fullmatch(text):
@@ -176,6 +203,12 @@ class Overloads:
             for each in self._hierarchy.linearization(symbol)
             for base in self._hierarchy.bases(each)
         )
+
+
+def _label(unit: Unit, parameter: Binding) -> str:
+    """The word before a parameter's name, as in `for key: String`, or else the name."""
+    before = _PARAMETER_LABEL.search(unit.source, max(parameter.start - 80, 0), parameter.start)
+    return unit.text(*before.span(1) if before else (parameter.start, parameter.end)).strip("`")
 
 
 def _element_text(stated: str, is_variadic: bool) -> str:

@@ -12,7 +12,7 @@ from lodemap.parsers.tree import FileTree
 from lodemap.parsers.uses import ImportFact
 from lodemap.workspace.paths import ancestors
 
-_SOURCE_FILE = re.compile(r".*\.(?:c|cc|cpp|cxx|cu)", re.I | re.S)
+_SOURCE_FILE = re.compile(r".*\.(?:c|cc|cpp|cxx|cu|mm?)", re.I | re.S)
 _KEYWORD = re.compile(r"if|else|for|while|return|sizeof|const|inline|static|volatile|void|int|long|signed")
 _STATIC = re.compile(r"[^(=]*\bstatic\b")
 _INCLUDE_FOLDERS = ("include", "inc", "Include", "includes", "include/uapi")
