@@ -67,8 +67,13 @@ def imported_files(snapshot: Snapshot, path: str) -> frozenset[str]:
 
 def importers(snapshot: Snapshot, path: str) -> list[str]:
     """The files that import `path`, sorted. Only those whose imports could name it are read."""
-    candidates = {other for word in _words(snapshot, path) for other in snapshot.mentioning(import_key(word))}
-    return sorted(other for other in candidates if path in imported_files(snapshot, other))
+    return [other for other in possible_importers(snapshot, path) if path in imported_files(snapshot, other)]
+
+
+def possible_importers(snapshot: Snapshot, path: str) -> list[str]:
+    """The files whose imports could name `path`, sorted. None of them is read."""
+    keys = map(import_key, _words(snapshot, path))
+    return sorted({other for key in keys for other in snapshot.mentioning(key)})
 
 
 def _words(snapshot: Snapshot, path: str) -> set[str]:

@@ -83,13 +83,15 @@ def incoming(
     guesses: bool = False,
     max_files: int = 0,
     alone: bool = False,
+    choose: Callable[[str, list[str]], list[str]] = lambda _, paths: paths,
 ) -> list[Link]:
     """The uses of a definition, resolved ones first. Uses of its overloads count too, unless `alone`.
 
-    With `max_files`, only that many files are searched for each name, the nearest first.
+    With `max_files`, only that many files are searched for each name, the nearest first. `choose` is given
+    each name with the files that may use it, and returns those to search.
     """
     search = _Search(snapshot, SymbolId(path, ordinal), guesses, max_files, alone)
-    return sorted(set(search.links()), key=lambda link: (not link.resolved, link))
+    return sorted(set(search.links(choose)), key=lambda link: (not link.resolved, link))
 
 
 def derived(snapshot: Snapshot, path: str, ordinal: int) -> list[Link]:
@@ -174,7 +176,7 @@ class _Search:
         )
         self._weak: list[Link] = []
 
-    def links(self) -> Iterator[Link]:
+    def links(self, choose: Callable[[str, list[str]], list[str]]) -> Iterator[Link]:
         searched: set[tuple[str, str]] = set()
         for name, origin in self._pending:
             is_anonymous = name == DEFAULT_EXPORT or name in self._unit.language.module_values
@@ -182,7 +184,7 @@ class _Search:
                 continue
             searched.add(key)
             paths = importers(self._snapshot, origin) if is_anonymous else self._snapshot.mentioning(name)
-            for path in self._nearest({origin, *paths}):
+            for path in choose(name, self._nearest({origin, *paths})):
                 unit = self._resolver.program.parsed(path)
                 if unit and unit.family == self._unit.family:
                     yield from self._in_file(unit, name, is_anonymous)
