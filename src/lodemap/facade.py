@@ -360,7 +360,10 @@ class Lodemap:
         """What a change to a symbol or a file can reach, and the tests to run."""
         return self._read(
             lambda snapshot: impact_analysis.impact(
-                snapshot, targets.find_target(snapshot, target), _count(depth, "depth", least=1)
+                snapshot,
+                targets.find_target(snapshot, target),
+                _count(depth, "depth", least=1),
+                self._history(),
             )
         )
 
@@ -368,7 +371,7 @@ class Lodemap:
         """`impact` of all that differs between a git revision and the disk."""
         return self._read(
             lambda snapshot: impact_analysis.impact_of_diff(
-                snapshot, revision, _count(depth, "depth", least=1)
+                snapshot, revision, _count(depth, "depth", least=1), self._history()
             )
         )
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
-from typing import Literal
+from typing import ClassVar, Literal
 
 Confidence = Literal["resolved", "guess"]
 PollingCause = Literal["", "settings", "mount", "inotify_limit", "events_failed"]
@@ -100,12 +100,18 @@ class Reference:
 
 @dataclass(frozen=True, slots=True)
 class Impact:
-    """What a change can reach, nearest first. `note` says what was not followed, if anything."""
+    """What a change can reach, nearest first, and its tests, likeliest first. `note` says what was cut."""
+
+    FIRST_TESTS: ClassVar[int] = 10
 
     symbols: tuple[Symbol, ...]
     files: tuple[str, ...]
     tests: tuple[str, ...]
     note: str = ""
+    commands: tuple[str, ...] = ()
+    """Lines for a POSIX shell in the root, which together run `tests`."""
+    first_commands: tuple[str, ...] = ()
+    """The same for the first `FIRST_TESTS` of them, if there are more."""
 
 
 @dataclass(frozen=True, slots=True)

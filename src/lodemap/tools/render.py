@@ -159,12 +159,17 @@ def references(found: Iterable[Reference], style: Style = PLAIN) -> list[str]:
 
 
 def impact(reach: Impact, window: slice, style: Style = PLAIN) -> Iterator[str]:
-    """Three lists, and of each the rows in `window`."""
+    """Three lists, and of each the rows in `window`. The first page has the commands that run the tests."""
     affected = [
         _row(_place(symbol.path, symbol.start_line, style), style.name(_brief(symbol.qualified_name)))
         for symbol in reach.symbols
     ]
     yield from _section("tests to run", paths(reach.tests, style), window, style)
+    if not window.start:
+        is_cut = bool(reach.first_commands) and len(reach.tests[window]) < len(reach.tests)
+        title = style.name(f"run the first {reach.FIRST_TESTS}" if is_cut else "run")
+        for command in reach.first_commands if is_cut else reach.commands:
+            yield f"{title}: {printable(command)}"
     yield from _section("symbols reached", affected, window, style)
     yield from _section("files reached", paths(reach.files, style), window, style)
     if reach.note:

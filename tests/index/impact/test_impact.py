@@ -2,7 +2,6 @@ import hashlib
 
 import pytest
 
-from lodemap.index.impact import traversal
 from lodemap.index.impact.revision_overlay import RevisionOverlay
 from lodemap.workspace.file_roles import Role
 from tests.trees import commit_all, git, write
@@ -38,6 +37,7 @@ SHOP = {
     "tests/test_pages.py": "from shop.web import checkout\ndef test_checkout(): checkout(None)\n",
     "tests/test_decoy.py": "from shop.decoy import rate\ndef test_rate(): rate()\n",
 }
+BOTH = ("tests/test_sums.py", "tests/test_pages.py")
 
 
 @pytest.fixture
@@ -60,13 +60,13 @@ def test_each_step_reaches_further_and_namesakes_stay_out(shop):
     assert names(shop.impact("shop/tax.py:rate", depth=1)) == ["rate", "Cart.total", "taxed"]
     reach = shop.impact("shop/tax.py:rate", depth=3)
     assert names(reach) == ["rate", "Cart.total", "taxed", "checkout", "test_total", "test_checkout"]
-    assert reach.tests == ("tests/test_sums.py", "tests/test_pages.py")
+    assert reach.tests == BOTH
     assert reach.files[:2] == ("shop/tax.py", "shop/cart.py") and "shop/decoy.py" not in reach.files
 
 
 def test_a_file_and_a_range(shop):
     reach = shop.impact("shop/cart.py", depth=1)
-    assert (names(reach), reach.tests) == (["checkout", "test_total"], ("tests/test_sums.py",))
+    assert (names(reach), reach.tests) == (["checkout", "test_total"], BOTH)
     assert names(shop.impact("shop/cart.py:7-8")) == ["Cart.empty"]
 
 
@@ -96,12 +96,6 @@ def test_tests_that_no_import_leads_to(root, repo):
     assert repo.impact("client").tests == ("tests/test_a.py",)
 
 
-def test_what_is_not_followed_is_counted(shop, monkeypatch):
-    monkeypatch.setattr(traversal, "MAX_FILES_READ", 1)
-    reach = shop.impact("shop/tax.py:rate")
-    assert names(reach) == ["rate", "Cart.total", "taxed"] and reach.note.startswith("1 ")
-
-
 def test_a_diff_starts_only_from_what_changed(shop):
     assert shop.impact_of_diff().files == ()
     edit(shop, "shop/tax.py", "\n", "\r\n")
@@ -115,7 +109,7 @@ def test_a_diff_starts_only_from_what_changed(shop):
     write(shop.root, {"tests/test_new.py": "def test_new(): ...\n"})
     reach = shop.impact_of_diff(depth=1)
     assert names(reach) == ["Cart.total", "unused", "test_new", "checkout", "test_total"]
-    assert reach.tests == ("tests/test_new.py", "tests/test_sums.py")
+    assert reach.tests == ("tests/test_new.py", *BOTH)
 
 
 @pytest.mark.parametrize("how", ["rename the function", "delete the file", "move the file"])
@@ -126,7 +120,7 @@ def test_what_is_gone_still_has_its_callers(shop, how):
         git(shop.root, *(["rm", "shop/tax.py"] if "delete" in how else ["mv", "shop/tax.py", "shop/vat.py"]))
     reach = shop.impact_of_diff()
     assert {"Cart.total", "checkout"} <= set(names(reach)) and "other" not in names(reach)
-    assert reach.tests == ("tests/test_sums.py",)
+    assert reach.tests == BOTH
 
 
 def test_a_change_outside_all_symbols_reaches_importers(shop):

@@ -2,6 +2,7 @@
 
 import sys
 from collections.abc import Callable
+from dataclasses import replace
 from typing import TYPE_CHECKING, Annotated, Literal
 
 from typer import Argument, Context, Option
@@ -12,7 +13,7 @@ from lodemap.cli.options import Depth, Exclude, File, Json, Languages, Limit, Op
 from lodemap.cli.session import located, located_target, opened, scope
 from lodemap.errors import UsageError
 from lodemap.facade import Lodemap
-from lodemap.records import Impact, Reference, Results
+from lodemap.records import Reference, Results
 from lodemap.tools import render
 
 if TYPE_CHECKING:
@@ -116,7 +117,11 @@ def impact(
             raise UsageError("name a symbol or a file, or pass --diff")
     window = output.window(limit, default=0 if as_json else _ROWS_OF_IMPACT)
     if as_json:
-        output.print_json(Impact(reach.symbols[window], reach.files[window], reach.tests[window], reach.note))
+        output.print_json(
+            replace(
+                reach, symbols=reach.symbols[window], files=reach.files[window], tests=reach.tests[window]
+            )
+        )
     else:
         output.print_lines(render.impact(reach, window, output.style()))
     for name, rows in (("symbols", reach.symbols), ("files", reach.files), ("tests", reach.tests)):

@@ -2,15 +2,24 @@
 
 import dataclasses
 import os
+from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING
 
 from lodemap import lazy
+from lodemap.index.history.tables import History
+from lodemap.index.impact import budget as costs
+from lodemap.index.impact.budget import Budget
+from lodemap.index.impact.commands import commands_for
+from lodemap.index.impact.ranking import Ranking, rank_tests
+from lodemap.index.impact.reach import Reach
 from lodemap.index.impact.symbol_diff import compare, ordinals_by_name
 from lodemap.index.impact.traversal import Traversal
+from lodemap.index.impact.users import Users
 from lodemap.index.search.targets import Target
 from lodemap.index.storage.snapshot import Snapshot
 from lodemap.records import Impact
 from lodemap.workspace.config import load_settings
+from lodemap.workspace.paths import printable
 
 if TYPE_CHECKING:
     from lodemap.index.impact import revision_overlay
@@ -19,8 +28,13 @@ else:
     revision_overlay = lazy.module("lodemap.index.impact.revision_overlay")
     diff = lazy.module("lodemap.workspace.diff")
 
+_SHARE_OF_TESTS = 0.4
+"""The part of the budget that is kept for following the change towards the tests."""
+_MOST_BUDGETS = 8
+"""A diff has a budget for each changed file, up to this many."""
 
-def impact(snapshot: Snapshot, target: Target, depth: int) -> Impact:
+
+def impact(snapshot: Snapshot, target: Target, depth: int, history: History) -> Impact:
     """The impact of changing a symbol with its members, the symbols in some lines, or a whole file."""
     path, definitions = target.path, snapshot.definitions(target.path)
     named = [] if target.ordinal is None else [target.ordinal]
@@ -35,14 +49,12 @@ def impact(snapshot: Snapshot, target: Target, depth: int) -> Impact:
         1,
         len(snapshot.lines(path)),
     )
-    traversal = Traversal(snapshot)
-    traversal.start(
-        path, named or ([] if is_whole_file else inside), inside, concerns_importers=is_whole_file
-    )
-    return traversal.spread(depth)
+    analysis = _Analysis(snapshot, costs.LIMIT)
+    analysis.start(path, named or ([] if is_whole_file else inside), inside, concerns_importers=is_whole_file)
+    return analysis.finish(depth, history)
 
 
-def impact_of_diff(snapshot: Snapshot, revision: str, depth: int) -> Impact:
+def impact_of_diff(snapshot: Snapshot, revision: str, depth: int, history: History) -> Impact:
     """The impact of all the differences between a git revision and the files on disk."""
     max_bytes = load_settings(snapshot.root).max_file_bytes
     changes = diff.diff_since(snapshot.root, revision, max_bytes)
@@ -55,16 +67,83 @@ def impact_of_diff(snapshot: Snapshot, revision: str, depth: int) -> Impact:
     before = revision_overlay.RevisionOverlay(
         snapshot, {path: data for path, data in versions.items() if data is not None}
     )
-    traversal = Traversal(snapshot)
+    analysis = _Analysis(snapshot, costs.LIMIT * min(len(versions), _MOST_BUDGETS))
+    earlier_users = Users(before, analysis.budget)
     for path, data in versions.items():
         if data is None or path not in before.restored:
             if snapshot.has(path):
-                traversal.start(path, ordinals_by_name(snapshot, path).values(), concerns_importers=True)
+                analysis.start(path, [*ordinals_by_name(snapshot, path).values()], concerns_importers=True)
         elif change := compare(before, snapshot, path, data, max_bytes):
             is_gone = not snapshot.has(path)
-            traversal.start(
-                path, change.changed, concerns_importers=change.concerns_importers and not is_gone
-            )
-            traversal.start_from_removed(before, path, change.removed)
-    reach = traversal.spread(depth)
+            analysis.start(path, change.changed, concerns_importers=change.concerns_importers and not is_gone)
+            analysis.start_from_removed(earlier_users, path, change.removed)
+    reach = analysis.finish(depth, history)
     return dataclasses.replace(reach, note="; ".join(filter(None, [*changes.notes, reach.note])))
+
+
+class _Analysis:
+    """Two searches from the same changes: one for the symbols and files to list, and one for the tests.
+
+    They share a budget, and all that they read.
+    """
+
+    def __init__(self, snapshot: Snapshot, limit: int) -> None:
+        self._snapshot, self.budget = snapshot, Budget(limit)
+        users = Users(snapshot, self.budget)
+        self._traversal, self._reach = Traversal(users), Reach(users)
+        self._changed: dict[str, list[int]] = {}
+
+    def start(
+        self, path: str, listed: Sequence[int], others: Sequence[int] = (), *, concerns_importers: bool
+    ) -> None:
+        self._changed[path] = list(dict.fromkeys([*listed, *others]))
+        self._traversal.start(path, listed, others, concerns_importers=concerns_importers)
+        self._reach.start(path, self._changed[path], concerns_importers=concerns_importers)
+
+    def start_from_removed(self, before: Users, path: str, ordinals: Sequence[int]) -> None:
+        self._traversal.start_from_removed(before, path, ordinals)
+        self._reach.start_from_removed(before, path, ordinals)
+
+    def finish(self, depth: int, history: History) -> Impact:
+        snapshot, traversal = self._snapshot, self._traversal
+        traversal.spread(depth, floor=int(self.budget.left * _SHARE_OF_TESTS))
+        self._reach.spread()
+        ranking = rank_tests(snapshot, self._changed, self._reach, history)
+        commands, without_runner = commands_for(snapshot, ranking.tests)
+        is_long = len(ranking.tests) > Impact.FIRST_TESTS
+        return Impact(
+            tuple(snapshot.symbol(*each, 1 / (1 + steps)) for each, steps in traversal.symbols.items()),
+            tuple(traversal.files),
+            tuple(ranking.tests),
+            "; ".join([*self._notes_on_symbols(), *self._notes_on_tests(ranking, without_runner)]),
+            tuple(commands),
+            tuple(commands_for(snapshot, ranking.tests[: Impact.FIRST_TESTS])[0]) if is_long else (),
+        )
+
+    def _notes_on_symbols(self) -> Iterator[str]:
+        traversal = self._traversal
+        if traversal.unfollowed:
+            first = (self._snapshot.symbol(*each).qualified_name for each in traversal.first_unfollowed)
+            examples = ", ".join(map(printable, first))
+            unread = f", with {_counted(len(traversal.unread), 'file')} unread" if traversal.unread else ""
+            yield (
+                f"cut short: the users of {_counted(traversal.unfollowed, 'symbol')}"
+                f"{f' ({examples})' if examples else ''} are missing or incomplete{unread}"
+                "; refs lists all the uses of one"
+            )
+        if traversal.unread_importers:
+            yield f"cut short: the importers of {_counted(traversal.unread_importers, 'file')} are incomplete"
+
+    def _notes_on_tests(self, ranking: Ranking, without_runner: int) -> Iterator[str]:
+        if unfollowed := self._reach.unfollowed:
+            yield f"more tests may lie behind {_counted(unfollowed, 'symbol')} not followed in full"
+        if ranking.is_guess:
+            yield "no link leads to a test, so the tests are guessed from names, words and history"
+        if self._changed and not ranking.tests and not self._reach.suite:
+            yield "no test files are indexed"
+        if without_runner:
+            yield f"no command is known for {_counted(without_runner, 'test file')}"
+
+
+def _counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"

@@ -1,0 +1,44 @@
+"""The limit on the work of one query.
+
+Work is estimated from what is read, never from the clock or from what is cached, so a query is always cut at
+the same place. The costs are roughly microseconds of one core.
+"""
+
+LIMIT = 450_000
+
+OPEN_FILE, OPEN_KILOBYTE = 500, 25
+"""Loading a file's text and tables. Each file is charged once."""
+SCAN_KILOBYTE = 3
+"""Finding one name in a file's text."""
+FIRST_USE, FURTHER_USE = 500, 80
+"""Resolving the uses of one name in a file. The first pays for the imports and types that the rest share."""
+REVISIT, LINK, STEP = 40, 50, 10
+"""Checking a use against one symbol, listing it, and following it towards the tests."""
+LOOKUP, LOOKUP_FILE = 400, 8
+"""Asking the index for the files that mention a name."""
+IMPORT = 60
+"""Finding the files that one import names."""
+DEFINITION = 600
+"""Finding the ancestors of the type that holds a definition."""
+
+
+class Budget:
+    def __init__(self, limit: int) -> None:
+        self.limit = self.left = limit
+        self._opened: set[str] = set()
+        self._located: set[str] = set()
+
+    def spend(self, cost: int) -> None:
+        self.left -= cost
+
+    def cost_to_open(self, path: str, size: int) -> int:
+        return 0 if path in self._opened else OPEN_FILE + OPEN_KILOBYTE * size // 1024
+
+    def open(self, path: str, size: int) -> None:
+        self.left -= self.cost_to_open(path, size)
+        self._opened.add(path)
+
+    def open_imports(self, path: str, imports: int) -> None:
+        if path not in self._located:
+            self._located.add(path)
+            self.left -= OPEN_FILE + IMPORT * imports

@@ -1,0 +1,172 @@
+"""Find what uses a symbol or imports a file, within a budget.
+
+Many symbols may share a name. Each file is therefore read once for each name, and its uses are filed under
+their targets. The search for one symbol then visits only the files that hold a use of it.
+"""
+
+from collections import defaultdict
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from lodemap.index.graph.imports import imported_files, possible_importers
+from lodemap.index.graph.links import Link, derived, incoming
+from lodemap.index.impact import budget as costs
+from lodemap.index.impact.budget import Budget
+from lodemap.index.resolve.file.types import SymbolId
+from lodemap.index.resolve.file.unit import Unit
+from lodemap.index.resolve.inheritance import overridden
+from lodemap.index.resolve.resolver import resolver_of
+from lodemap.index.storage.snapshot import Snapshot
+from lodemap.parsers.modules import shared_depth
+from lodemap.parsers.uses import Role
+
+_MANY_NAMESAKES = 20
+
+
+class Place(NamedTuple):
+    path: str
+    holder: int
+    """The ordinal of the definition around a use, or -1 at the top level of the file."""
+
+
+@dataclass
+class NameUses:
+    """The uses of one name in the files that have been read for it."""
+
+    counts: dict[str, int] = field(default_factory=dict)
+    """How many uses each of those files has."""
+    files: dict[tuple[str, str], set[str]] = field(default_factory=lambda: defaultdict(set))
+    """The files that use each definition, by its path and qualified name."""
+    unresolved: list[Place] = field(default_factory=list)
+    parameters: list[Place] = field(default_factory=list)
+    """The functions that have a parameter of this name, in a language that passes fixtures so."""
+
+
+class Users:
+    """`floor` is the part of the budget that a call must leave unspent."""
+
+    def __init__(self, snapshot: Snapshot, budget: Budget) -> None:
+        self.snapshot, self.budget = snapshot, budget
+        self.names: dict[str, NameUses] = defaultdict(NameUses)
+        self.unread: dict[SymbolId, set[str]] = {}
+        """For each symbol whose search was cut, the files that may hold more uses or overrides."""
+        self._resolver = resolver_of(snapshot)
+        self._links: dict[SymbolId, list[Link]] = {}
+
+    def of(self, symbol: SymbolId, floor: int, *, virtual: bool = False) -> list[Link]:
+        """The resolved uses of a symbol. `virtual` adds the calls of its base methods that may reach it."""
+        if symbol not in self._links:
+            bases = overridden(self.snapshot, *symbol) if virtual else []
+            links = incoming(
+                self.snapshot,
+                *symbol,
+                guesses=bool(bases),
+                choose=lambda name, paths: self._choose(symbol, bases, name, paths, floor),
+            )
+            guessed = any(not link.resolved for link in links)
+            of_bases = {link[:2] for base in bases if guessed for link in self.of(base, floor)}
+            self._links[symbol] = [link for link in links if link.resolved or link[:2] in of_bases]
+            self.budget.spend(costs.LINK * len(links))
+        return self._links[symbol]
+
+    def overrides(self, symbol: SymbolId, floor: int) -> list[Link]:
+        """The overrides of a member, or the types that implement an interface without saying so."""
+        program = self._resolver.program
+        definition, container = program.definition(symbol), self._resolver.hierarchy.declaring_type(symbol)
+        namesakes = program.defined(definition.name) if container else []
+        if container and len(namesakes) > _MANY_NAMESAKES and not self._may_have_subtypes(container, floor):
+            return []
+        sizes = {each.path: self._size(each.path) for each in namesakes}
+        cost = costs.DEFINITION * len(namesakes)
+        if len(sizes) > 1 and self.budget.left - cost - self._cost_to_open(sizes) < floor:
+            self.unread.setdefault(symbol, set()).update(sizes.keys() - {symbol.path})
+            return []
+        for path, size in sizes.items():
+            self.budget.open(path, size)
+        self.budget.spend(cost)
+        return derived(self.snapshot, *symbol)
+
+    def importers(self, path: str, floor: int) -> tuple[list[str], bool]:
+        """The files that import a file, and whether all that may do so were read."""
+        if self.budget.left <= floor:
+            return [], False
+        candidates = self._nearest_first(path, possible_importers(self.snapshot, path))
+        self.budget.spend(costs.LOOKUP + costs.LOOKUP_FILE * len(candidates))
+        found: list[str] = []
+        for other in candidates:
+            if self.budget.left <= floor:
+                return found, False
+            self.budget.open_imports(other, len(self.snapshot.imports(other)))
+            if path in imported_files(self.snapshot, other):
+                found.append(other)
+        return found, True
+
+    def _may_have_subtypes(self, container: SymbolId, floor: int) -> bool:
+        if self._resolver.program.definition(container).kind == "interface":
+            return True
+        kinds = {link.kind for link in self.of(container, floor)}
+        return container in self.unread or not kinds.isdisjoint(("extends", "implements"))
+
+    def _choose(
+        self, symbol: SymbolId, bases: list[SymbolId], name: str, paths: list[str], floor: int
+    ) -> list[str]:
+        """Read what the budget allows of the files that mention a name, and return those worth a search."""
+        program, uses = self._resolver.program, self.names[name]
+        self.budget.spend(costs.LOOKUP + costs.LOOKUP_FILE * len(paths))
+        container = self._resolver.hierarchy.declaring_type(symbol)
+        unread = self._nearest_first(symbol.path, (path for path in paths if path not in uses.counts))
+        if container and len(unread) > 1:
+            naming_its_type = program.mentioning(program.definition(container).name)
+            unread.sort(key=lambda path: path != symbol.path and path not in naming_its_type)
+        for number, path in enumerate(unread):
+            if self.budget.left <= floor and path != symbol.path:
+                self.unread.setdefault(symbol, set()).update(unread[number:])
+                break
+            self._read(name, path)
+        if name != program.definition(symbol).name or program.unit(symbol.path).language.declares_ahead:
+            # An alias, a prototype or a call of a type may lead to the symbol without resolving to it.
+            worthwhile = [path for path in paths if path in uses.counts]
+        else:
+            meant = [symbol, *bases, *([container] if container else [])]
+            using = {path for each in meant for path in uses.files.get(self._key(each), ())}
+            worthwhile = sorted(using | {symbol.path})
+        self.budget.spend(sum(costs.REVISIT * (1 + uses.counts.get(path, 0)) for path in worthwhile))
+        return worthwhile
+
+    def _read(self, name: str, path: str) -> None:
+        uses, file = self.names[name], self.snapshot.file(path)
+        uses.counts[path] = 0
+        if not file or not (unit := self._resolver.program.parsed(path)):
+            return
+        self.budget.open(path, file.size)
+        sites = list(unit.sites.named(name))
+        uses.counts[path] = len(sites)
+        self.budget.spend(costs.SCAN_KILOBYTE * file.size // 1024)
+        self.budget.spend(costs.FIRST_USE * bool(sites) + costs.FURTHER_USE * len(sites))
+        for site in sites:
+            targets = self._resolver.uses.targets(unit, site)
+            for target in targets or ():
+                uses.files[self._key(target)].add(path)
+            if targets is None:
+                uses.unresolved.append(Place(path, unit.definition_at(site.start)))
+            elif unit.language.fixture_files and _is_parameter(unit, site.start):
+                uses.parameters.append(Place(path, unit.definition_at(site.start)))
+
+    def _key(self, symbol: SymbolId) -> tuple[str, str]:
+        return symbol.path, self._resolver.program.definition(symbol).qualified_name
+
+    def _nearest_first(self, origin: str, paths: Iterable[str]) -> list[str]:
+        return sorted(paths, key=lambda path: (-shared_depth(path, origin), path))
+
+    def _size(self, path: str) -> int:
+        file = self.snapshot.file(path)
+        return file.size if file else 0
+
+    def _cost_to_open(self, sizes: dict[str, int]) -> int:
+        return sum(self.budget.cost_to_open(path, size) for path, size in sizes.items())
+
+
+def _is_parameter(unit: Unit, offset: int) -> bool:
+    row = unit.declared_at(offset)
+    return row is not None and unit.binding(row).role == Role.PARAMETER

@@ -1,0 +1,3 @@
+from lodemap.parsers.languages.runners import Runner
+
+RUNNERS = (Runner(("go", "test"), "./{folder}", project_files=("go.mod",)),)

@@ -1,0 +1,3 @@
+from lodemap.parsers.languages.java import testing
+
+RUNNERS = testing.RUNNERS

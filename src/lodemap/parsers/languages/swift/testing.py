@@ -1,0 +1,3 @@
+from lodemap.parsers.languages.runners import Runner
+
+RUNNERS = (Runner(("swift", "test"), "{stem}", option="--filter", project_files=("Package.swift",)),)
