@@ -67,14 +67,14 @@ def _read(declared: Language, source: bytes) -> Facts:
         tables[mark] = sorted([(end,) for _, end in captures.marks[mark]])
     tables["receiver"] = sorted([(end, start) for start, end in captures.marks["receiver"]])
     keys = (match for lead, _, matches in captures.groups if lead == "key" for match in matches)
-    tables["key"] = sorted([(match["key"][0].start_byte, *match["of"][0].byte_range) for match in keys])
+    tables["key"] = sorted([(match["key"][0].start_byte, *_covered(match, "of")) for match in keys])
     if declared.lexical_uses:
         tables["ignore"] = sorted(
             {*captures.marks["ignore"], *captures.marks["comment"]}.difference(captures.marks["reference"])
         )
         words = _words_outside(source, tables["ignore"])
     else:
-        tables["reference"] = _references(captures)
+        tables["reference"] = _references(captures, {start for start, _, _ in tables["key"]})
         words = {source[start:end] for start, end in tables["reference"]}
     names = b" ".join(words).decode(errors="replace")
     return Facts(
@@ -145,10 +145,10 @@ def _covered(match: Match, capture: str) -> Span:
     return nodes[0].start_byte, nodes[-1].end_byte
 
 
-def _references(captures: Captures) -> list[Span]:
+def _references(captures: Captures, keys: set[int]) -> list[Span]:
     spans = captures.marks["reference"]
     if ignored := set(captures.marks["ignore"]):
-        spans = [span for span in spans if span not in ignored]
+        spans = [span for span in spans if span not in ignored or span[0] in keys]
     return sorted(spans)
 
 

@@ -86,6 +86,8 @@ class Language(NamedTuple):
     super_names: tuple[str, ...] = ()
     constructors: tuple[str, ...] = ()
     """Names of the methods that calling a class runs."""
+    new_skips_constructors: bool = False
+    """Whether `new A()` and `this()` do not run the `constructors`, as with Scala's `apply`."""
     bare_members: Literal["never", "in_body", "always"] = "never"
     """Where a type's members can be named with no receiver: directly in its body, or in its methods too."""
     locals_hoist: bool = False
@@ -100,6 +102,8 @@ class Language(NamedTuple):
     """Whether files for different builds may define one name, so that the rules must `choose`."""
     overloads: bool = False
     """Whether functions may be overloaded by their parameters."""
+    variadic_mark: str = "..."
+    """With `overloads`: the text in a parameter's type that lets it take any number of arguments."""
     argument_labels: bool = False
     """With `overloads`: whether the labels of a call's arguments are part of the function's name."""
     hides_inherited: bool = False
@@ -113,7 +117,7 @@ class Language(NamedTuple):
     extension_blocks: bool = False
     """Whether a type with a `@subject`, or an `@extension` of an external type, adds members to that type."""
     chained_packages: bool = False
-    """Whether a `@package` names a package inside the one before it."""
+    """Whether a `@package` is inside the one before it, and an import may start in a package or at a type."""
     flat_packages: bool = False
     """Whether code in the package `a.b` has to import the names of the package `a`."""
     shared_imports: str = ""

@@ -5,14 +5,6 @@ import pytest
 from tests.trees import write
 
 CASES = {
-    "swift": (
-        "class Cart {\n  func total() {}\n}\n",
-        "func pay() {\n  load().total()\n}\nfunc f(total: F) { total() }\n",
-    ),
-    "scala": (
-        "class Cart {\n  def total() = 0\n}\n",
-        "def pay() =\n  load().total()\ndef f(total: F) = total()\n",
-    ),
     "sh": ("total() {\n  :\n}\n", 'pay() {\n  echo "$(total 1)"\n}\necho total\n'),
     "lua": (
         "local Cart = {}\nfunction Cart:total() end\n",

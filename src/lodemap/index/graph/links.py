@@ -205,7 +205,7 @@ class _Search:
             if targets and not self._named.isdisjoint(targets):
                 self._follow_exports(unit, site)
                 self._follow_subclass(unit, site)
-            if targets and (not self._same.isdisjoint(targets) or self._constructs(site, targets)):
+            if targets and (not self._same.isdisjoint(targets) or self._constructs(unit, site, targets)):
                 yield from self._confirmed(unit, site, targets)
             elif targets and site.is_call and self._may_dispatch(unit, site, targets):
                 yield _link(self._snapshot, unit, site, self._target, False)
@@ -260,7 +260,11 @@ class _Search:
             self._named.add(subclass)
             self._pending.append((self._resolver.program.definition(subclass).name, subclass.path))
 
-    def _constructs(self, site: Site, targets: list[SymbolId]) -> bool:
+    def _constructs(self, unit: Unit, site: Site, targets: list[SymbolId]) -> bool:
+        if self._unit.language.new_skips_constructors and (
+            site.name in self._chaining or unit.source.endswith(b"new ", 0, site.start)
+        ):
+            return False
         return (
             self._is_constructor
             and site.is_call

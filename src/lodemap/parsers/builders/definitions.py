@@ -47,7 +47,7 @@ class Outline:
 
     def _events(self, captures: Captures, named: dict[int, Any]) -> list[tuple[Any, ...]]:
         events: list[tuple[Any, ...]] = [
-            (node.start_byte, -node.end_byte, name_start, kind, node, match)
+            (node.start_byte, -match.get("rest", (node,))[0].end_byte, name_start, kind, node, match)
             for name_start, (kind, node, match) in named.items()
         ]
         last = len(self._source)

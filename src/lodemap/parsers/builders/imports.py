@@ -17,6 +17,7 @@ def read_imports(language: Language, source: bytes, captures: Captures) -> tuple
     found: list[ImportFact] = []
     bound: set[int] = set()
     modules: set[int] = set()
+    packages: list[str] = []
     specifiers = sorted(
         (match for lead, _, matches in captures.groups if lead == "specifier" for match in matches),
         key=_start,
@@ -39,6 +40,9 @@ def read_imports(language: Language, source: bytes, captures: Captures) -> tuple
                 bound.add(local[0].start_byte)
             place = (match[lead][0].start_point[0] + 1, *match[lead][0].byte_range)
             for clause in _clauses(language, source, lead, settings, match):
+                if language.chained_packages and "package" in match:
+                    packages.append(clause.module)
+                    clause = clause._replace(module=".".join(packages))
                 found.append(ImportFact(*clause, *place, lead == "import.export", lead != "import.names"))
     return sorted(found, key=lambda fact: fact.start), bound
 

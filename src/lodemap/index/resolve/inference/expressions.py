@@ -153,6 +153,10 @@ class Expressions:
         ):
             return around, ()
         meanings = self._names.lookup(unit, name, offset, is_call=is_call)
+        meanings = meanings or self._extensions.unqualified(unit, name, offset)
+        # An external type keeps its name, by which its extension blocks are found.
+        if not meanings and unit.language.extension_blocks and name.lstrip("_")[:1].isupper():
+            return External(name=name), ()
         meanings = self._program.for_use(unit, meanings, is_call)
         return self._values.of(meanings), meanings
 
@@ -189,7 +193,8 @@ class Expressions:
         if isinstance(callee, Signature):
             return callee.result
         if isinstance(callee, External):
-            return None
+            is_constructed = unit.language.extension_blocks and name and name == callee.name
+            return callee if is_constructed else None
         symbol = symbol_of(callee)
         if not symbol:
             return callee if isinstance(callee, Super) else None

@@ -76,7 +76,10 @@ class Imports:
         if not parts or (fact.is_dependency and not unit.language.imports_names):
             return (EXTERNAL,)
         found: Meanings = (Namespace(unit.family, ("",)),)
-        if unit.language.imports_from_scope:
+        if unit.language.chained_packages:
+            package = name_parts(unit.package(fact.start))
+            found = (Namespace(unit.family, tuple(".".join(package[:n]) for n in range(len(package) + 1))),)
+        if unit.language.imports_from_scope or (unit.language.chained_packages and parts[0][0].isupper()):
             found = self._names().lookup(unit, parts.pop(0), fact.start, skip_variables=True)
         for_use = self._program.for_use
         for part in parts:

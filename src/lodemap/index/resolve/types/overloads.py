@@ -169,7 +169,7 @@ class Overloads:
         unit = self._program.unit(function.path)
         rows = [unit.binding(row) for row in unit.value_parameters(function.ordinal)]
         spelling = tuple(unit.text(row.type_start, row.type_end) for row in rows)
-        is_variadic = any("..." in text for text in spelling) or any(
+        is_variadic = any(unit.language.variadic_mark in text for text in spelling) or any(
             _VARIADIC.search(unit.source, max(row.start - 80, 0), row.start) for row in rows[-2:]
         )
         types = tuple(
