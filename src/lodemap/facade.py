@@ -345,11 +345,11 @@ class Lodemap:
         return _cut(found, limit)
 
     def references(self, target: str, *, limit: int = 0) -> Results[Reference]:
-        """Every use of a symbol, subclasses and implementations included; guesses come last."""
+        """Every use of a symbol, a key or a library's name: resolved ones, then guesses, then mentions."""
         return self._links("references", target, limit)
 
     def callers(self, target: str, *, limit: int = 0) -> Results[Reference]:
-        """The calls of a function."""
+        """The calls of a function or, if none is known, the mentions of its name in code."""
         return self._links("callers", target, limit)
 
     def callees(self, target: str, *, limit: int = 0) -> Results[Reference]:
@@ -400,12 +400,7 @@ class Lodemap:
         return self._read(lambda snapshot: file_graph.file_graph(snapshot, by=by, scope=scope))
 
     def _links(self, kind: str, target: str, limit: int) -> Results[Reference]:
-        return _cut(
-            self._read(
-                lambda snapshot: getattr(symbol_links, kind)(snapshot, targets.find_target(snapshot, target))
-            ),
-            limit,
-        )
+        return _cut(self._read(lambda snapshot: getattr(symbol_links, kind)(snapshot, target)), limit)
 
     def _read[T](self, question: Callable[[Snapshot], T]) -> T:
         with self._job() as job:
@@ -491,4 +486,5 @@ def _since(started: float) -> float:
 
 
 def _cut[T](items: Sequence[T], limit: int) -> Results[T]:
-    return Results(items[: _count(limit) or None], len(items), getattr(items, "note", ""))
+    whole = items if isinstance(items, Results) else Results(items)
+    return Results(whole[: _count(limit) or None], len(whole), whole.note, whole.unlisted)

@@ -5,16 +5,23 @@ from dataclasses import dataclass
 from typing import ClassVar, Literal
 
 Confidence = Literal["resolved", "guess"]
+Where = Literal["", "code", "string", "text", "comment", "docs"]
 PollingCause = Literal["", "settings", "mount", "inotify_limit", "events_failed"]
 
 
 class Results[T](list[T]):
-    """A list that a limit may have cut. `total` is its length before that; `note` names any other gap."""
+    """A list that a limit may have cut. `total` is its length before that; `note` names any other gap.
 
-    def __init__(self, items: Iterable[T] = (), total: int | None = None, note: str = "") -> None:
+    For references, `unlisted` counts the lines that hold the name but define it or mean something else by it.
+    """
+
+    def __init__(
+        self, items: Iterable[T] = (), total: int | None = None, note: str = "", unlisted: int = 0
+    ) -> None:
         super().__init__(items)
         self.total = len(self) if total is None else total
         self.note = note
+        self.unlisted = unlisted
 
 
 @dataclass(frozen=True, slots=True)
@@ -96,6 +103,8 @@ class Reference:
     text: str
     kind: str = "call"
     target: str = ""
+    where: Where = ""
+    """What holds a `mention`. `text` is a template, configuration or any other file that is not parsed."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -48,6 +48,8 @@ class Language(NamedTuple):
     """Whether a file that consists of very long lines is a minifier's output, which is not indexed."""
     has_long_lists: bool = False
     """With `may_be_minified`: whether generators write long, readable lists on one line."""
+    key_layout: Literal["", "indented", "sectioned", "bracketed", "returned_array"] = ""
+    """For a format of configuration: how its keys nest, as in YAML, TOML, JSON or a PHP array."""
 
     grammar: tuple[str, ...] = ()
     """A module, its function that returns the grammar, and that function's arguments."""

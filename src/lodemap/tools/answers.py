@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from typing import Annotated, Literal
 
 from lodemap.facade import Lodemap
-from lodemap.records import Results
+from lodemap.records import Reference, Results
 from lodemap.tools import render
 from lodemap.tools.paging import (
     LIST_BYTES,
@@ -160,15 +160,15 @@ def references(
     offset: int = 0,
 ) -> str:
     """Follow links, resolved through scopes, imports and types; a match by name alone is marked (guess).
-    Of a symbol: uses (subclasses too), callers, callees. Of a file, its dependencies: imports, importers."""
+    Of a symbol: uses (subclasses too, then all other mentions of the name, so no grep is needed), callers,
+    callees. Of an env or config key, or a library's name: uses. Of a file: imports, importers."""
     if relation == "imports" and depth == 1:
         return _listed(repo.imports(target), render.imports, offset, share, "The file imports nothing.")
     if relation in ("imports", "importers"):
         files = repo.dependencies(target, reverse=relation == "importers", depth=depth)
         return _listed(files, render.paths, offset, share, f"No {relation} in this project.")
     ask = {"uses": repo.references, "callers": repo.callers, "callees": repo.callees}[relation]
-    empty = f"No {relation} found. grep finds names in strings and templates."
-    return _listed(ask(target), render.references, offset, share, empty)
+    return _references_page(ask(target), offset, share, f"No {relation} found.")
 
 
 def impact(
@@ -215,6 +215,21 @@ def _listed[T](
 ) -> str:
     part = rows(found[offset : offset + _MOST_ROWS])
     return page(part, offset, found.total, share, empty=empty, note=found.note)
+
+
+def _references_page(found: Results[Reference], offset: int, share: Share, empty: str) -> str:
+    """The first pages sum up the mentions that they have no rows for. A later offset lists those too."""
+    ungrouped = render.rows_before_grouping(found)
+    if offset >= ungrouped:
+        return _listed(found, render.references, offset, share, empty)
+    rows = render.references(found[offset : min(ungrouped, offset + _MOST_ROWS)])
+    # The summary is at its longest if no row fits.
+    share = share.after(*render.mention_groups(found[offset:]), found.note)
+    rows = fitting(rows, share.of(LIST_BYTES))
+    groups = render.mention_groups(found[offset + len(rows) :])
+    return page(
+        rows, offset, found.total, share, empty=empty, note="\n".join(filter(None, [*groups, found.note]))
+    )
 
 
 def _folder_page(repo: Lodemap, folder: str, offset: int, share: Share) -> str:

@@ -24,6 +24,17 @@ from lodemap.workspace.paths import printable
 
 _ROW_WIDTH = 240
 _NAMES_PER_FILE = 12
+_ROWS_BEFORE_GROUPING = 16
+_LEAST_MENTIONS = 8
+_FILES_PER_GROUP = 4
+_LINES_PER_FILE = 5
+_PLACES = {
+    "code": "code",
+    "text": "template or data",
+    "string": "string",
+    "comment": "comment",
+    "docs": "docs",
+}
 
 
 class Style:
@@ -145,8 +156,10 @@ def references(found: Iterable[Reference], style: Style = PLAIN) -> list[str]:
     rows = []
     for use in found:
         marks = [mark for mark in (use.kind, use.confidence) if mark not in ("call", "resolved")]
+        marks = [use.kind] if use.where else marks
         # A callee's target also says where it is defined.
-        name = use.target if use.target.endswith(f":{use.qualified_name}") else use.qualified_name
+        is_callee = use.kind == "call" and use.target.endswith(f":{use.qualified_name}")
+        name = use.target if is_callee else "" if use.where == "docs" else use.qualified_name
         rows.append(
             _row(
                 _place(use.path, use.line, style),
@@ -155,6 +168,33 @@ def references(found: Iterable[Reference], style: Style = PLAIN) -> list[str]:
                 style.faint(f"({', '.join(marks)})" if marks else ""),
             )
         )
+    return rows
+
+
+def rows_before_grouping(found: Sequence[Reference]) -> int:
+    """How many references get a row of their own by default: every use, and the likeliest mentions."""
+    uses = sum(not each.where for each in found)
+    rows = max(_ROWS_BEFORE_GROUPING, uses + _LEAST_MENTIONS)
+    # A few more rows are no longer than their summary.
+    return len(found) if len(found) <= rows + len(_PLACES) else rows
+
+
+def mention_groups(found: Iterable[Reference], style: Style = PLAIN) -> list[str]:
+    """A row for each place that the mentions among `found` are in, with their count and the first files."""
+    groups: dict[str, dict[str, list[int]]] = {where: {} for where in _PLACES}
+    for each in found:
+        if each.where:
+            groups[each.where].setdefault(each.path, []).append(each.line)
+    rows = []
+    for where, files in groups.items():
+        named = [
+            _place(path, ",".join(map(str, lines[:_LINES_PER_FILE])), style)
+            + (f" (+{len(lines) - _LINES_PER_FILE:,})" if lines[_LINES_PER_FILE:] else "")
+            for path, lines in list(files.items())[:_FILES_PER_GROUP]
+        ]
+        rest = f"(+{len(files) - len(named):,} files)" if len(files) > len(named) else ""
+        if count := sum(map(len, files.values())):
+            rows.append(_row(style.faint(f"{count:,} more in {_PLACES[where]}:"), *named, rest))
     return rows
 
 

@@ -46,11 +46,12 @@ def test_namesakes_keep_their_own_uses_and_guesses_come_last(tmp_path):
             ("forms/fields.py", 7, "FileField.clean", "overrides", "resolved"),
             ("forms/fields.py", 8, "FileField.clean", "call", "resolved"),
             ("forms/form.py", 3, "validate", "call", "guess"),
+            ("models/model.py", 2, "validate", "mention", "guess"),
         ]
         assert listed(repo.callers("models/fields.py:Field.clean")) == [
             ("models/model.py", 2, "validate", "call", "guess")
         ]
-        assert repo.callers("Fake.clean") == []
+        assert {each.kind for each in repo.callers("Fake.clean")} == {"mention"}
 
 
 def test_a_call_of_the_base_method_may_reach_an_override(tmp_path):
@@ -112,8 +113,9 @@ def test_uses_in_quoted_annotations_and_keys_of_literals(tmp_path):
         var names = map[int]string{Size: "one"}
         """
     with repository(tmp_path, files) as repo:
-        lines = [[each.line for each in repo.references(name)] for name in ("Node", "Box.Size", "a.go:Size")]
-        assert lines == [[2], [4], [5]]
+        found = [repo.references(name) for name in ("Node", "Box.Size", "a.go:Size")]
+        lines = [[(each.line, each.kind) for each in uses] for uses in found]
+        assert lines == [[(2, "use"), (3, "mention")], [(4, "use")], [(5, "use")]]
 
 
 def test_implementations(tmp_path):

@@ -135,7 +135,8 @@ def test_a_prototype_and_its_definition_are_one_target(root):
         assert repo.show("ring_size").path == "ring.c"
         for target in ("ring_size", "ring.h:ring_size"):
             assert [(each.path, each.confidence) for each in repo.callers(target)] == [("main.c", "resolved")]
-        assert {each.path for each in repo.references("ring_size")} == {"main.c", "ring.h"}
+        found = {(each.path, each.kind == "mention") for each in repo.references("ring_size")}
+        assert found == {("main.c", False), ("ring.h", False), ("table.c", True)}
         assert [(each.path, each.confidence) for each in repo.references("OPEN")] == [("main.c", "resolved")]
 
 

@@ -59,27 +59,29 @@ def deps(
     output.print_list(found, render.paths, as_json=as_json, empty=empty)
 
 
-def refs(ctx: Context, target: Target, limit: Limit = _USES, as_json: Json = False) -> None:
-    """List every use of a symbol, subclasses and implementations included.
+def refs(ctx: Context, target: Target, limit: OptionalLimit = None, as_json: Json = False) -> None:
+    """List every use of a symbol, a key or a library's name, and every other mention of it.
 
     \b
-    Example:
+    Examples:
       lodemap refs django/forms/fields.py:Field
+      lodemap refs DATABASE_URL
+      lodemap refs fastapi.HTTPException
     """
     _print_links(ctx, Lodemap.references, target, limit, as_json, "no use found")
 
 
-def callers(ctx: Context, target: Target, limit: Limit = _USES, as_json: Json = False) -> None:
+def callers(ctx: Context, target: Target, limit: OptionalLimit = None, as_json: Json = False) -> None:
     """List the calls of a function.
 
     \b
     Example:
       lodemap callers Cart.total
     """
-    _print_links(ctx, Lodemap.callers, target, limit, as_json, "no caller found; refs lists other uses")
+    _print_links(ctx, Lodemap.callers, target, limit, as_json, "no caller found")
 
 
-def callees(ctx: Context, target: Target, limit: Limit = _USES, as_json: Json = False) -> None:
+def callees(ctx: Context, target: Target, limit: OptionalLimit = None, as_json: Json = False) -> None:
     """List what a function calls.
 
     \b
@@ -164,8 +166,20 @@ def graph(
 
 
 def _print_links(
-    ctx: Context, ask: Callable[..., Results[Reference]], target: str, limit: int, as_json: bool, empty: str
+    ctx: Context,
+    ask: Callable[..., Results[Reference]],
+    target: str,
+    limit: int | None,
+    as_json: bool,
+    empty: str,
 ) -> None:
+    """Without a limit, text sums up the mentions that get no row."""
     with opened(ctx) as repo:
-        found = ask(repo, located_target(ctx, repo, target), limit=limit)
-    output.print_list(found, render.references, as_json=as_json, empty=empty)
+        found = ask(repo, located_target(ctx, repo, target))
+    is_grouped = limit is None and not as_json
+    rows = min(render.rows_before_grouping(found), _USES) if is_grouped else _USES
+    shown = Results(found[output.window(limit, default=rows)], found.total, found.note)
+    groups = render.mention_groups(found[len(shown) :], output.style()) if is_grouped else []
+    output.print_list(
+        shown, lambda part, style: render.references(part, style) + groups, as_json=as_json, empty=empty
+    )

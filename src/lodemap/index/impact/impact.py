@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING
 
 from lodemap import lazy
+from lodemap.index.graph.accounting.unfollowed import Unfollowed
 from lodemap.index.history.tables import History
 from lodemap.index.impact import budget as costs
 from lodemap.index.impact.budget import Budget
@@ -92,6 +93,7 @@ class _Analysis:
         users = Users(snapshot, self.budget)
         self._traversal, self._reach = Traversal(users), Reach(users)
         self._changed: dict[str, list[int]] = {}
+        self._mentions = Unfollowed(snapshot)
 
     def start(
         self, path: str, listed: Sequence[int], others: Sequence[int] = (), *, concerns_importers: bool
@@ -99,10 +101,13 @@ class _Analysis:
         self._changed[path] = list(dict.fromkeys([*listed, *others]))
         self._traversal.start(path, listed, others, concerns_importers=concerns_importers)
         self._reach.start(path, self._changed[path], concerns_importers=concerns_importers)
+        top_level = (each for each in others if self._snapshot.definitions(path)[each].parent < 0)
+        self._mentions.add(path, listed or top_level, with_file=concerns_importers)
 
     def start_from_removed(self, before: Users, path: str, ordinals: Sequence[int]) -> None:
         self._traversal.start_from_removed(before, path, ordinals)
         self._reach.start_from_removed(before, path, ordinals)
+        self._mentions.add_removed(before.snapshot, path, ordinals)
 
     def finish(self, depth: int, history: History) -> Impact:
         snapshot, traversal = self._snapshot, self._traversal
@@ -115,12 +120,12 @@ class _Analysis:
             tuple(snapshot.symbol(*each, 1 / (1 + steps)) for each, steps in traversal.symbols.items()),
             tuple(traversal.files),
             tuple(ranking.tests),
-            "; ".join([*self._notes_on_symbols(), *self._notes_on_tests(ranking, without_runner)]),
+            "; ".join([*self._notes_on_symbols(ranking), *self._notes_on_tests(ranking, without_runner)]),
             tuple(commands),
             tuple(commands_for(snapshot, ranking.tests[: Impact.FIRST_TESTS])[0]) if is_long else (),
         )
 
-    def _notes_on_symbols(self) -> Iterator[str]:
+    def _notes_on_symbols(self, ranking: Ranking) -> Iterator[str]:
         traversal = self._traversal
         if traversal.unfollowed:
             first = (self._snapshot.symbol(*each).qualified_name for each in traversal.first_unfollowed)
@@ -131,6 +136,8 @@ class _Analysis:
                 f"{f' ({examples})' if examples else ''} are missing or incomplete{unread}"
                 "; refs lists all the uses of one"
             )
+        elif note := self._mentions.note(traversal.files, ranking.tests):
+            yield note
         if traversal.unread_importers:
             yield f"cut short: the importers of {_counted(traversal.unread_importers, 'file')} are incomplete"
 

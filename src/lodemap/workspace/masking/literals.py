@@ -38,6 +38,11 @@ class Source:
         index = bisect_right(self._literals, (start, len(self.data))) - 1
         return index >= 0 and self._literals[index][1] >= end
 
+    def literal_at(self, offset: int) -> Span | None:
+        """The literal or comment around an offset."""
+        index = bisect_right(self._literals, (offset, len(self.data))) - 1
+        return self._literals[index] if index >= 0 and self._literals[index][1] > offset else None
+
     @cached_property
     def _literals(self) -> list[Span]:
         lexer = re.compile(b"|".join(self._syntax + _STRINGS))

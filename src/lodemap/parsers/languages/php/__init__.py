@@ -40,6 +40,7 @@ LANGUAGES = (
         claims=lambda head: b"<?php" in head,
         interpreters=("php",),
         literals=(*C_COMMENTS, HASH_COMMENT, HEREDOC),
+        key_layout="returned_array",
         grammar=("tree_sitter_php", "language_php"),
         queries=("php/php.scm",),
         split_import=_split_import,
