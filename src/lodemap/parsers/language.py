@@ -20,6 +20,21 @@ class ImportClause(NamedTuple):
     """The name that it gets here, if the source states one."""
 
 
+type SchemaLookup = Callable[[str], Iterable[Definition]]
+"""Given a name, returns its definitions in all the files of one schema language."""
+
+
+class Schema(NamedTuple):
+    """How other languages refer to a definition of a format such as protobuf or SQL."""
+
+    implementer_names: Callable[[Definition], Iterable[str]]
+    """The names of the hand-written handlers, models and fields that implement it."""
+    generated_names: Callable[[Definition], Iterable[str]] = lambda _: ()
+    """The names that generated code gives it."""
+    quoted_uses: Callable[[bytes, Definition, SchemaLookup], Iterable[tuple[int, bool]]] | None = None
+    """Given any file's text: the offset of each use in a query, and whether that use is certain."""
+
+
 class Language(NamedTuple):
     """Every declaration is loaded at start-up, so a hook with slow imports is loaded lazily."""
 
@@ -182,8 +197,8 @@ class Language(NamedTuple):
     import_group_lines: tuple[str, ...] = ()
     """The lines that open and close a group of imports, where they are not part of any one import."""
 
-    generated_names: Callable[[Definition], Iterable[str]] | None = None
-    """For a schema: the names that generated code and models give one of its definitions."""
+    schema: Schema | None = None
+    """For a format whose definitions are implemented and used in other languages."""
 
     test_files: str = ".*"
     """A regular expression for the names of the test files that the runner runs. Others only support them."""

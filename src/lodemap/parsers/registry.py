@@ -2,6 +2,7 @@
 
 import os
 import re
+from codecs import BOM_UTF8, BOM_UTF16_BE, BOM_UTF16_LE
 from functools import cache
 from importlib import import_module
 from importlib.util import find_spec
@@ -27,9 +28,16 @@ def language_of(path: str, data: bytes = b"") -> str:
         candidates = claimants.get(f"!{shebang[1].decode()}")
     for language in candidates or ():
         is_only_one = candidates == [language] and dot + extension not in language.shared_extensions
-        if language.claims is None or is_only_one or language.claims(head):
+        if language.claims is None or is_only_one or language.claims(_plain(head)):
             return language.name
     return "text"
+
+
+def _plain(head: bytes) -> bytes:
+    """The start of a file with its ASCII readable, whatever its line ends, and in UTF-16 too."""
+    if head.startswith((BOM_UTF16_LE, BOM_UTF16_BE)):
+        head = head.decode("utf-16", "ignore").encode()
+    return head.removeprefix(BOM_UTF8).replace(b"\r\n", b"\n").replace(b"\r", b"\n")
 
 
 @cache

@@ -1,5 +1,6 @@
 """What a `Language.scan` returns: the captures that a query would give, for a format with no grammar."""
 
+import re
 from bisect import bisect_right
 from collections import defaultdict
 from itertools import accumulate
@@ -35,6 +36,13 @@ class Scan:
         """Record a match, as in `add("definition.enum", whole, name=name)`. A part of None is left out."""
         spans = {lead: whole, **parts}
         self.matches[lead].append({name: [self._stretch(*span)] for name, span in spans.items() if span})
+
+    def refer(self, start: int, name: bytes) -> None:
+        """Record a use of each part of the dotted name at an offset."""
+        for part in re.finditer(rb"\w+", name):
+            self.marks["reference"].append((start + part.start(), start + part.end()))
+            if part.start():
+                self.marks["receiver"].append((start, start + part.start() - 1))
 
     def _stretch(self, start: int, end: int) -> Stretch:
         first, last = (bisect_right(self._line_starts, offset) for offset in (start, end))

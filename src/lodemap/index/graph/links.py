@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from lodemap.index.graph.guesses import Proximity, guess
 from lodemap.index.graph.imports import importers
+from lodemap.index.graph.schemas import schema_uses
 from lodemap.index.resolve.file.occurrences import Site
 from lodemap.index.resolve.file.types import SymbolId, symbol_of
 from lodemap.index.resolve.file.unit import Unit
@@ -90,8 +91,12 @@ def incoming(
     With `max_files`, only that many files are searched for each name, the nearest first. `choose` is given
     each name with the files that may use it, and returns those to search.
     """
-    search = _Search(snapshot, SymbolId(path, ordinal), guesses, max_files, alone)
-    return sorted(set(search.links(choose)), key=lambda link: (not link.resolved, link))
+    target = SymbolId(path, ordinal)
+    search = _Search(snapshot, target, guesses, max_files, alone)
+    found = set(search.links(choose))
+    places = schema_uses(snapshot, target, guesses, lambda name, paths: choose(name, search.nearest(paths)))
+    found.update(Link(at, line, holder, target, kind, sure) for at, line, holder, kind, sure in places)
+    return sorted(found, key=lambda link: (not link.resolved, link))
 
 
 def derived(snapshot: Snapshot, path: str, ordinal: int) -> list[Link]:
@@ -184,14 +189,14 @@ class _Search:
                 continue
             searched.add(key)
             paths = importers(self._snapshot, origin) if is_anonymous else self._snapshot.mentioning(name)
-            for path in choose(name, self._nearest({origin, *paths})):
+            for path in choose(name, self.nearest({origin, *paths})):
                 unit = self._resolver.program.parsed(path)
                 if unit and unit.family == self._unit.family:
                     yield from self._in_file(unit, name, is_anonymous)
         if len(self._weak) <= _MAX_WEAK_GUESSES:
             yield from self._weak
 
-    def _nearest(self, paths: set[str]) -> list[str]:
+    def nearest(self, paths: set[str]) -> list[str]:
         if not self._max_files or len(paths) <= self._max_files:
             return sorted(paths)
         rank = {path: (-shared_depth(path, self._target.path), path) for path in paths}

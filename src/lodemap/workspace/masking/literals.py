@@ -15,6 +15,7 @@ type Syntax = tuple[bytes, ...]
 A match of a group named `code` is skipped, and counts as code.
 """
 
+_COMMENT_START = re.compile(rb"//|/\*|#(?![\[{])|--|<!--")
 _STRINGS = (
     rb'"""[\s\S]*?(?:"""|\Z)',
     rb"'''[\s\S]*?(?:'''|\Z)",
@@ -42,6 +43,10 @@ class Source:
         """The literal or comment around an offset."""
         index = bisect_right(self._literals, (offset, len(self.data))) - 1
         return self._literals[index] if index >= 0 and self._literals[index][1] > offset else None
+
+    def is_comment(self, offset: int) -> bool:
+        literal = self.literal_at(offset)
+        return literal is not None and bool(_COMMENT_START.match(self.data, literal[0]))
 
     @cached_property
     def _literals(self) -> list[Span]:

@@ -131,9 +131,9 @@ def test_a_file_is_mentioned_by_the_shortest_ending_of_its_path_that_is_its_own(
 
 
 def test_configuration_that_names_the_type_uses_its_members(root, repo):
-    mapper = '<mapper namespace="shop.{}">\n<select id="find"/>\n</mapper>'
+    bean = '<bean class="shop.{}">\n<lookup-method name="find"/>\n</bean>'
     java = "package shop;\ninterface Carts { void find(); }"
-    write(root, {"Carts.java": java, "a.xml": mapper.format("Carts"), "b.xml": mapper.format("Users")})
+    write(root, {"Carts.java": java, "a.xml": bean.format("Carts"), "b.xml": bean.format("Users")})
     assert places(repo.references("Carts.find")) == [("a.xml", 2, "use"), ("b.xml", 2, "text")]
 
 

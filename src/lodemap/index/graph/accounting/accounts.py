@@ -114,11 +114,12 @@ def _with_uses(snapshot: Snapshot, account: Account, found: list[Occurrence]) ->
 def _wired(snapshot: Snapshot, symbol: SymbolId, mentions: list[Occurrence]) -> list[Occurrence]:
     """The mentions in configuration that also gives the full name of the symbol's type.
 
-    That is how a MyBatis mapper names a method, and Spring's XML a class or a property.
+    That is how Spring's XML names a class or a property. A parsed file of the same family has its own links.
     """
     resolver = resolver_of(snapshot)
     candidates = [each for each in mentions if each.where == "text"]
-    if not candidates or not resolver.program.unit(symbol.path).language.global_names:
+    own = resolver.program.unit(symbol.path)
+    if not candidates or not own.language.global_names:
         return []
     full_name = resolver.namespaces.full_name(resolver.hierarchy.declaring_type(symbol) or symbol)
     spellings = {full_name, full_name.replace(".", "\\")} if "." in full_name else set()
@@ -126,6 +127,7 @@ def _wired(snapshot: Snapshot, symbol: SymbolId, mentions: list[Occurrence]) -> 
         path
         for path in {each.path for each in candidates}
         if any(offsets_of(spelling, snapshot.text(path).encode()) for spelling in spellings)
+        and not ((unit := resolver.program.parsed(path)) and unit.family == own.family)
     }
     return [each for each in candidates if each.path in wiring]
 

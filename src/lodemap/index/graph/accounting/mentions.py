@@ -18,7 +18,6 @@ WHERE_ORDER: tuple[Where, ...] = ("code", "text", "string", "comment", "docs")
 """From the likeliest to be a use at run time to the least."""
 IN_CODE: tuple[Where, ...] = WHERE_ORDER[:3]
 
-_COMMENT = re.compile(rb"//|/\*|#(?![\[{])|--|<!--")
 _HASH_COMMENT = re.compile(r"\s*#[#:.]*\s")
 _TRIPLE_QUOTES = (b'"""', b"'''")
 
@@ -115,7 +114,7 @@ def _lexical_place(source: Source, offset: int) -> Where:
         return "code"
     start = literal[0]
     is_docstring = source.data.startswith(_TRIPLE_QUOTES, start) and _follows_header(source.data, start)
-    return "comment" if is_docstring or _COMMENT.match(source.data, start) else "string"
+    return "comment" if is_docstring or source.is_comment(offset) else "string"
 
 
 def _follows_header(text: bytes, offset: int) -> bool:
