@@ -35,7 +35,10 @@ def outlines(tmp_path_factory):
 
 def test_every_language_has_a_sample():
     parsed = {name for name, each in declarations().items() if each.grammar or has_parser(name)}
-    assert set(LANGUAGES.values()) == {name for name in parsed if not declarations()[name].is_downloaded}
+    # An Angular template can define nothing, so it has no outline to compare.
+    assert {*LANGUAGES.values(), "angular"} == {
+        name for name in parsed if not declarations()[name].is_downloaded
+    }
 
 
 @pytest.mark.parametrize("name", READABLE)

@@ -40,7 +40,7 @@ class Language(NamedTuple):
 
     name: str
     extensions: tuple[str, ...] = ()
-    """In lower case, with the dot."""
+    """In lower case, with the dot. One of two parts, such as `.blade.php`, wins over its last part."""
     file_names: tuple[str, ...] = ()
     interpreters: tuple[str, ...] = ()
     """Programs that a `#!` line may name, without a version."""
@@ -74,6 +74,8 @@ class Language(NamedTuple):
     """Query files, relative to the `languages` folder. Of two patterns for one name, the first wins."""
     embed: Callable[[str], tuple[str, str]] | None = None
     """For a host format such as Vue: returns the embedded code's language and text, on the same lines."""
+    is_markup: bool = False
+    """With `embed`: whether the file is mostly markup. It is then ranked and cut into chunks as data is."""
     dialect: Callable[[str], str] | None = None
     """Given a file's text, returns the language of the same family whose grammar should parse it."""
     outline: Callable[[str], list[Definition]] | None = None

@@ -21,8 +21,10 @@ _SHEBANG = rb"(?:\xef\xbb\xbf)?#![ \t]*(?:\S*/)?(?:env[ \t]+(?:-\S+[ \t]+|\w+=\S
 def language_of(path: str, data: bytes = b"") -> str:
     """The language of the file at `path`, which holds `data`; `text` if none is known."""
     name, head = path.rpartition("/")[2].lower(), data[:_HEAD_BYTES]
-    _, dot, extension = name.rpartition(".")
+    stem, dot, extension = name.rpartition(".")
     claimants = _claimants()
+    if "." in stem and (two_parts := claimants.get(name[stem.rindex(".") :])):
+        return two_parts[0].name
     candidates = claimants.get(f"/{name}") or claimants.get(dot + extension if dot else "")
     if not candidates and (shebang := re.match(_SHEBANG, head)):
         candidates = claimants.get(f"!{shebang[1].decode()}")
@@ -51,6 +53,11 @@ def has_parser(language: str) -> bool:
     if found.grammar:
         return find_spec(found.grammar[0]) is not None
     return bool(found.embed or found.outline or found.scan)
+
+
+def is_code(language: str) -> bool:
+    """Whether the files of a language count as source code, and not as data."""
+    return has_parser(language) and not declarations()[language].is_markup
 
 
 @cache

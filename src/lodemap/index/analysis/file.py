@@ -11,6 +11,7 @@ from lodemap.index.base.rows import Analysis
 from lodemap.parsers.extract import extract
 from lodemap.parsers.facts import PARTLY_PARSED, Facts, TooComplexError
 from lodemap.parsers.language import Language
+from lodemap.parsers.languages.templates.frameworks.table import with_template_names
 from lodemap.parsers.registry import declaration_of, has_parser
 from lodemap.workspace.masking import mask
 from lodemap.workspace.text import decode, encoding_of
@@ -42,7 +43,9 @@ def analyse(data: bytes, language: str, encoding: str = "", parser_fault: str = 
             facts = extract(language, text)
         except TooComplexError as error:
             parser_fault = str(error)
-    chunked = chunk_file(text, facts)
+    if not parser_fault:
+        facts = with_template_names(language, text, facts)
+    chunked = chunk_file(text, facts._replace(definitions=[], imports=[]) if declared.is_markup else facts)
     head = text[:1500]
     shortfall = PARTLY_PARSED if facts.is_partial else ""
     analysis = Analysis(

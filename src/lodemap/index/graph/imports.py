@@ -4,6 +4,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
 from lodemap.index.graph.manifests import manifest_note
+from lodemap.index.graph.templates import implicit_imports, possible_users
 from lodemap.index.resolve.file.types import Namespace, SymbolId
 from lodemap.index.resolve.program import rules_of
 from lodemap.index.resolve.resolver import resolver_of
@@ -21,7 +22,7 @@ _PATH_STARTS = (".", "/", "@/", "~/", "~~/", "$lib/")
 
 
 def imports(snapshot: Snapshot, path: str) -> list[Import]:
-    """The file's imports in source order, one for each module that a statement names."""
+    """The file's imports in source order, one for each module that a statement or a framework names."""
     found: dict[tuple[str, int], dict[str, None]] = {}
     for fact in map(ImportFact._make, snapshot.imports(path)):
         if not fact.is_dependency:
@@ -29,7 +30,10 @@ def imports(snapshot: Snapshot, path: str) -> list[Import]:
         # A package declaration counts as an import only if the file uses other files of that package.
         if (files := _files(snapshot, path, fact)) or not _declares_package(snapshot, path, fact):
             found.setdefault((fact.module, fact.line), {}).update(dict.fromkeys(files))
-    return [Import(module, line, tuple(paths)) for (module, line), paths in found.items()]
+    for each in implicit_imports(snapshot, path):
+        found.setdefault((each.module, each.line), {}).update(dict.fromkeys(each.paths))
+    listed = (Import(module, line, tuple(paths)) for (module, line), paths in found.items())
+    return sorted(listed, key=lambda each: each.line)
 
 
 def explained_imports(snapshot: Snapshot, path: str) -> Results[Import]:
@@ -73,7 +77,9 @@ def importers(snapshot: Snapshot, path: str) -> list[str]:
 def possible_importers(snapshot: Snapshot, path: str) -> list[str]:
     """The files whose imports could name `path`, sorted. None of them is read."""
     keys = map(import_key, _words(snapshot, path))
-    return sorted({other for key in keys for other in snapshot.mentioning(key)})
+    return sorted(
+        {other for key in keys for other in snapshot.mentioning(key)} | possible_users(snapshot, path)
+    )
 
 
 def _words(snapshot: Snapshot, path: str) -> set[str]:

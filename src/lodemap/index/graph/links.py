@@ -6,6 +6,7 @@ from typing import NamedTuple
 from lodemap.index.graph.guesses import Proximity, guess
 from lodemap.index.graph.imports import importers
 from lodemap.index.graph.schemas import schema_uses
+from lodemap.index.graph.templates import TemplateCall, auto_import_name, calls_from, calls_to
 from lodemap.index.resolve.file.occurrences import Site
 from lodemap.index.resolve.file.types import SymbolId, symbol_of
 from lodemap.index.resolve.file.unit import Unit
@@ -50,13 +51,14 @@ def outgoing(
     """
     resolver = resolver_of(snapshot)
     unit = resolver.program.parsed(path)
+    calls = calls_from(snapshot, path, first_line, last_line)
+    found = [_of_template(snapshot, call) for call in calls if guesses or call.resolved]
     if not unit:
-        return []
+        return found
 
     def is_common(site: Site) -> bool:
         return 0 < max_namesakes < len(resolver.program.defined(site.name))
 
-    found = []
     for site in unit.sites.between(unit.offset(first_line), unit.offset(last_line + 1), wanted):
         if unit.language.global_names and is_common(site):
             continue
@@ -143,6 +145,11 @@ def _link(snapshot: Snapshot, unit: Unit, site: Site, target: SymbolId, resolved
     return Link(unit.path, unit.line(site.start), container, target, kind, resolved)
 
 
+def _of_template(snapshot: Snapshot, call: TemplateCall) -> Link:
+    holder = snapshot.enclosing(call.path, call.line)
+    return Link(call.path, call.line, -1 if holder is None else holder, call.target, "call", call.resolved)
+
+
 class _Search:
     """A search for the uses of one definition, under its own name and under each alias that is found."""
 
@@ -188,11 +195,15 @@ class _Search:
             if (key := (name, origin if is_anonymous else "")) in searched:
                 continue
             searched.add(key)
+            if is_anonymous and (unimported := auto_import_name(self._snapshot, origin)):
+                self._pending.append((unimported, origin))
             paths = importers(self._snapshot, origin) if is_anonymous else self._snapshot.mentioning(name)
             for path in choose(name, self.nearest({origin, *paths})):
                 unit = self._resolver.program.parsed(path)
                 if unit and unit.family == self._unit.family:
                     yield from self._in_file(unit, name, is_anonymous)
+        calls = calls_to(self._snapshot, self._target)
+        yield from (_of_template(self._snapshot, call) for call in calls if self._guesses or call.resolved)
         if len(self._weak) <= _MAX_WEAK_GUESSES:
             yield from self._weak
 

@@ -8,7 +8,7 @@ from lodemap.index.base.rows import Analysis, FileInfo
 from lodemap.index.storage.snapshot import Snapshot
 from lodemap.index.storage.writer import Store
 from lodemap.index.sync.update import Updater
-from lodemap.parsers.registry import has_parser, language_of
+from lodemap.parsers.registry import is_code, language_of
 from lodemap.workspace.file_roles import role_of, why_leave_out_file
 from lodemap.workspace.paths import name_of, parent_of
 
@@ -29,8 +29,8 @@ class RevisionOverlay(Snapshot):
         for path, language, analysis, text in _analysed(now, versions):
             number = -1 - len(self._blobs)  # No stored file has a negative id.
             declared = entry.rules if (entry := store.entry(path)) else scan.declared(path)
-            is_code = has_parser(language)
-            role = role_of(path, is_code=is_code, says_generated=analysis.says_generated, declared=declared)
+            code = is_code(language)
+            role = role_of(path, is_code=code, says_generated=analysis.says_generated, declared=declared)
             self.restored[path] = FileInfo(number, path, language, role, len(versions[path]), 0, b"")
             self._blobs[number] = {"outline": analysis.outline, "links": analysis.links, "text": text}
         self._gone = [path for path in self.restored if not now.has(path)]

@@ -12,6 +12,7 @@ from lodemap.index.resolve.names.exports import Exports
 from lodemap.index.resolve.names.imports import Imports
 from lodemap.index.resolve.names.lookup import Names
 from lodemap.index.resolve.names.namespaces import Namespaces
+from lodemap.index.resolve.names.templates import TemplateNames
 from lodemap.index.resolve.program import Program
 from lodemap.index.resolve.types.annotations import Annotations
 from lodemap.index.resolve.types.extensions import Extensions
@@ -40,9 +41,15 @@ class Resolver:
 
         namespaces = self.namespaces = Namespaces(program)
         statements = ExportStatements(program, lambda: expressions)
-        imports = self.imports = Imports(program, statements, lambda: names, lambda: members, lambda: values)
+        imports = self.imports = Imports(
+            program, statements, lambda: names, lambda: members, lambda: values, lambda: templates
+        )
         exports = Exports(program, statements, imports, lambda: members, lambda: values)
-        names: Names = Names(program, namespaces, imports, exports, lambda: hierarchy, lambda: members)
+        templates: TemplateNames = TemplateNames(program, namespaces, exports, lambda: members)
+        self.templates = templates
+        names: Names = Names(
+            program, namespaces, imports, exports, templates, lambda: hierarchy, lambda: members
+        )
 
         hierarchy: Hierarchy = Hierarchy(
             program, namespaces, lambda: annotations, lambda: values, lambda: expressions

@@ -10,6 +10,7 @@ from typing import Protocol
 from lodemap.index.resolve.file.scopes import Scope
 from lodemap.index.resolve.file.types import Meanings, SymbolId, Value
 from lodemap.index.resolve.file.unit import Unit
+from lodemap.parsers.uses import ImportFact
 
 type Later[T] = Callable[[], T]
 """A function that returns a higher part, which does not exist yet when the lower one is built."""
@@ -19,6 +20,11 @@ class ScopeLookup(Protocol):
     """An import may start from a name that is in scope, as Rust's `use Colour::*` does."""
 
     def lookup(self, unit: Unit, name: str, offset: int, *, skip_variables: bool = False) -> Meanings: ...
+
+
+class GeneratedModules(Protocol):
+    def imported(self, unit: Unit, fact: ImportFact) -> Meanings:
+        """What an import binds from a module that a framework generates; nothing for any other module."""
 
 
 class ScopeTypes(Protocol):

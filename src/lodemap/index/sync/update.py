@@ -19,7 +19,7 @@ from lodemap.index.storage.caveats import with_assumed_encoding
 from lodemap.index.storage.fact_cache import FactCache, fact_key
 from lodemap.index.storage.postings import PostingsWriter
 from lodemap.index.storage.writer import NAME_INDEX, Store
-from lodemap.parsers.registry import declaration_of, has_parser, language_of
+from lodemap.parsers.registry import declaration_of, has_parser, is_code, language_of
 from lodemap.workspace.config import load_settings
 from lodemap.workspace.file_roles import Role, role_of
 from lodemap.workspace.scan.entries import Entry
@@ -162,8 +162,8 @@ class _Intake:
         if not analysis.chunks:
             self._leave_out(info.path, stamp, analysis.reason)
             return
-        declared, is_code = self._declared[info.path], has_parser(info.language)
-        role = role_of(info.path, is_code=is_code, says_generated=analysis.says_generated, declared=declared)
+        declared, code = self._declared[info.path], is_code(info.language)
+        role = role_of(info.path, is_code=code, says_generated=analysis.says_generated, declared=declared)
         reason = with_assumed_encoding(analysis.reason, analysis.encoding)
         self._store.remove_file(info.path)
         self._store.put_entries([Entry(info.path, False, stamp, reason, declared)])

@@ -10,7 +10,8 @@ PLAIN_FORMATS = (
     Language("gettext", (".po", ".pot")),
     Language(
         "html",
-        (".html", ".htm", ".xhtml", ".jinja", ".jinja2", ".j2", ".hbs", ".ejs", ".erb"),
+        (".html", ".htm", ".xhtml", ".jinja", ".jinja2", ".j2", ".hbs"),
+        variants=("angular", "ejs", "erb"),
         may_be_minified=True,
     ),
     Language("ini", (".ini", ".cfg", ".conf", ".properties"), (".editorconfig",), key_layout="sectioned"),

@@ -136,13 +136,15 @@ def _of_lines(snapshot: Snapshot, target: Target, calls_only: bool) -> Account:
     """A whole file is also mentioned wherever its name is, as in a script or a call that renders it."""
     links = [link for link in _into_lines(snapshot, target) if link.kind != "import"]
     calls = [link for link in links if link.kind == "call"] if calls_only else []
+    # What a framework imports implicitly is listed on the line of a use.
+    used = {(link.path, link.line) for link in links}
     uses = [
         Reference(
             path, each.line, "", "resolved", line_text(snapshot, path, each.line), "import", target.path
         )
         for path in ([] if calls else importers(snapshot, target.path))
         for each in imports(snapshot, path)
-        if target.path in each.paths
+        if target.path in each.paths and (path, each.line) not in used
     ]
     uses += link_records(snapshot, calls or links)
     name, rest = unique_ending(snapshot, target.path), Remainder([], set())

@@ -101,7 +101,9 @@ class Uses:
         if unit.declares(site.start):
             return self._of_prototype(unit, site) or self._reassigned(unit, site)
         if site.receiver:
-            return self._extensions.member(unit, self.receiver(unit, site), site.name, site.start)
+            found = self._extensions.member(unit, self.receiver(unit, site), site.name, site.start)
+            is_own = not found and unit.text(*site.receiver) in unit.language.self_names
+            return self._names.templates.exposed(unit, site.name) if is_own else found
         chains = site.is_call and unit.language.chains_constructors
         if site.name in unit.language.super_names and chains:
             around = self._hierarchy.enclosing(unit, site.start)

@@ -10,7 +10,7 @@ from lodemap.index.resolve.file.unit import Unit
 from lodemap.index.resolve.names.export_statements import ExportStatements
 from lodemap.index.resolve.program import Program
 from lodemap.index.resolve.recursion import recursive
-from lodemap.index.resolve.upcalls import BindingTypes, Later, MemberLookup, ScopeLookup
+from lodemap.index.resolve.upcalls import BindingTypes, GeneratedModules, Later, MemberLookup, ScopeLookup
 from lodemap.parsers.modules import Module
 from lodemap.parsers.uses import VALUE_KINDS, ImportFact
 
@@ -26,6 +26,7 @@ class Imports:
         names: Later[ScopeLookup],
         members: Later[MemberLookup],
         values: Later[BindingTypes],
+        generated: Later[GeneratedModules],
     ) -> None:
         self.memo = program.memo
         self._program = program
@@ -33,6 +34,7 @@ class Imports:
         self._names = names
         self._members = members
         self._values = values
+        self._generated = generated
         self._tables: dict[Unit, dict[str, dict[Scope, list[ImportFact]]]] = {}
 
     def imports_named(self, unit: Unit, name: str) -> dict[Scope, list[ImportFact]]:
@@ -64,6 +66,8 @@ class Imports:
         found = self._members().member(self._values().of(origin), fact.member, unit)
         if not found and module and fact.member == DEFAULT_EXPORT:
             return self._statements.replacement(module) or origin
+        if not module and (generated := self._generated().imported(unit, fact)):
+            return generated
         return found or (EXTERNAL,)
 
     def loaded(self, unit: Unit, module: str) -> Meanings:

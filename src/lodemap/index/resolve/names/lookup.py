@@ -8,6 +8,7 @@ from lodemap.index.resolve.file.unit import Unit
 from lodemap.index.resolve.names.exports import Exports
 from lodemap.index.resolve.names.imports import Imports
 from lodemap.index.resolve.names.namespaces import Namespaces
+from lodemap.index.resolve.names.templates import TemplateNames
 from lodemap.index.resolve.program import Program
 from lodemap.index.resolve.recursion import recursive
 from lodemap.index.resolve.upcalls import Later, MemberLookup, ScopeTypes
@@ -25,6 +26,7 @@ class Names:
         namespaces: Namespaces,
         imports: Imports,
         exports: Exports,
+        templates: TemplateNames,
         hierarchy: Later[ScopeTypes],
         members: Later[MemberLookup],
     ) -> None:
@@ -33,6 +35,7 @@ class Names:
         self._namespaces = namespaces
         self._imports = imports
         self._exports = exports
+        self.templates = templates
         self._hierarchy = hierarchy
         self._members = members
 
@@ -73,7 +76,8 @@ class Names:
             if found := usable(found):
                 return found
             is_direct = is_direct and scope.kind in (ScopeKind.BLOCK, ScopeKind.VALUE)
-        return self._unbound(unit, name, self._namespaces.around(unit, offset))
+        supplied = self.templates.lookup(unit, name, offset)
+        return supplied or self._unbound(unit, name, self._namespaces.around(unit, offset))
 
     def _relative_module(self, unit: Unit, name: str, offset: int) -> Module | None:
         """The module that a keyword such as Rust's `self` or `super` means at the start of a path."""

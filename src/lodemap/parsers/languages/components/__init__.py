@@ -1,39 +1,40 @@
-"""Vue and Svelte components, whose script blocks are JavaScript or TypeScript."""
+"""Vue, Svelte, Astro and Angular components, whose scripts and templates hold JavaScript or TypeScript."""
 
 import re
 
 from lodemap.parsers.language import Language
+from lodemap.parsers.languages.embedded import NO_TESTS, reader
 from lodemap.parsers.literals import BACKTICK_STRING, C_COMMENTS, REGEX
 
-_OPENING = r"""<!--|<script((?:\s(?:[^<>"']|"[^"]{0,500}+"|'[^']{0,500}+')*+)?)>"""
-_DIALECTS = {"ts": "typescript", "typescript": "typescript", "tsx": "tsx"}
-
-
-def _scripts(text: str) -> tuple[str, str]:
-    code: list[str] = []
-    language, kept_to, at = "javascript", 0, 0
-    while opening := re.compile(_OPENING).search(text, at):
-        attributes, start = opening[1], opening.end()
-        if attributes and attributes.endswith("/"):
-            at = start
-            continue
-        at = text.find("-->" if attributes is None else "</script", start)
-        at = len(text) if at < 0 else at
-        if attributes is not None and not re.search(r"""type=["']?[\w/+]*json""", attributes):
-            if dialect := re.search(r"""\blang=["']?(\w+)""", attributes):
-                language = _DIALECTS.get(dialect[1], language)
-            code += ["\n" * text.count("\n", kept_to, start) or (";" if code else ""), text[start:at]]
-            kept_to = at
-    return language, "".join(code)
-
+_ANGULAR_SIGNS = rb' (?:\([\w.]++\)|\[\(?[\w.-]++\)?\]|\*ng\w++)="|@(?:if|for|switch) \(.{1,200}\) \{'
 
 _VUE = Language(
     "vue",
     extensions=(".vue",),
     literals=(*C_COMMENTS, BACKTICK_STRING, REGEX, rb"<!--[\s\S]*?(?:-->|\Z)"),
-    embed=_scripts,
+    embed=reader("components.vue", "code"),
     family="javascript",
     rules="javascript",
 )
+_ASTRO = _VUE._replace(
+    name="astro",
+    extensions=(".astro",),
+    literals=(),
+    embed=reader("components.braces", "astro_code"),
+    is_markup=True,
+    test_files=NO_TESTS,
+)
 
-LANGUAGES = (_VUE, _VUE._replace(name="svelte", extensions=(".svelte",)))
+LANGUAGES = (
+    _VUE,
+    _VUE._replace(name="svelte", extensions=(".svelte",), embed=reader("components.braces", "svelte_code")),
+    _ASTRO,
+    _ASTRO._replace(
+        name="angular",
+        extensions=(".component.html",),
+        shared_extensions=(".html",),
+        claims=lambda head: bool(re.search(_ANGULAR_SIGNS, head)),
+        may_be_minified=True,
+        embed=reader("components.angular", "code"),
+    ),
+)

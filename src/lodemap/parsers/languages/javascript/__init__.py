@@ -6,8 +6,10 @@ from lodemap.parsers.language import Language
 from lodemap.parsers.literals import BACKTICK_STRING, C_COMMENTS, REGEX
 
 if TYPE_CHECKING:
+    from lodemap.parsers.languages.components import angular as _angular
     from lodemap.parsers.languages.javascript import newer_syntax as _newer_syntax
 else:
+    _angular = lazy.module("lodemap.parsers.languages.components.angular")
     _newer_syntax = lazy.module("lodemap.parsers.languages.javascript.newer_syntax")
 
 _FLOW_SIGNS = (
@@ -27,6 +29,7 @@ def _readable_javascript(source: bytes) -> bytes:
 
 
 def _readable_typescript(source: bytes) -> bytes:
+    source = _angular.with_inline_expressions(source) if b"@Component" in source else source
     return _newer_syntax.with_member_ends(source)
 
 

@@ -38,6 +38,7 @@ LANGUAGES = (
         extensions=(".php", ".phtml", ".php3", ".php4", ".php5", ".php7", ".php8", ".phps", ".ctp"),
         shared_extensions=(".inc", ".module", ".install", ".theme", ".profile", ".engine", ".test"),
         claims=lambda head: b"<?php" in head,
+        variants=("blade",),
         interpreters=("php",),
         literals=(*C_COMMENTS, HASH_COMMENT, HEREDOC),
         key_layout="returned_array",
