@@ -49,6 +49,7 @@ def test_a_cut_is_told_and_does_not_depend_on_what_is_cached(root, repo, monkeyp
         monkeypatch.setattr(budget, "LIMIT", limit)
         assert repo.impact("Base.run") == cut
     assert "1 symbol (Base.run)" in answers[0].note and "12 files unread" in answers[0].note
+    assert "C0.run" in [symbol.qualified_name for symbol in answers[10_000].symbols]
 
 
 @pytest.mark.parametrize("seed", range(3))

@@ -14,8 +14,8 @@ def calling(number):
 
 
 def test_tests_are_found_at_any_depth_and_nearer_ones_come_first(root, repo):
-    tests = {"tests/test_a.py": calling(12), "tests/test_b.py": calling(5), "tests/test_c.py": calling(0)}
-    write(root, chain(12) | tests | {"tests/test_d.py": "def test_it(): ...\n"})
+    tests = {"tests/test_a.py": calling(40), "tests/test_b.py": calling(5), "tests/test_c.py": calling(0)}
+    write(root, chain(40) | tests | {"tests/test_d.py": "def test_it(): ...\n"})
     reach = repo.impact("step0", depth=1)
     assert reach.tests == ("tests/test_c.py", "tests/test_b.py", "tests/test_a.py")
     assert (len(reach.symbols), reach.note) == (3, "")

@@ -4,14 +4,16 @@ Work is estimated from what is read, never from the clock or from what is cached
 the same place. The costs are roughly microseconds of one core.
 """
 
-LIMIT = 450_000
+LIMIT = 280_000
 
 OPEN_FILE, OPEN_KILOBYTE = 500, 25
 """Loading a file's text and tables. Each file is charged once."""
-SCAN_KILOBYTE = 3
-"""Finding one name in a file's text."""
-FIRST_USE, FURTHER_USE = 500, 80
+SCAN_KILOBYTE, SUBSTRING = 3, 2
+"""Finding one name in a file's text, and checking each match. A short name is part of many words."""
+FIRST_USE, FURTHER_USE = 500, 100
 """Resolving the uses of one name in a file. The first pays for the imports and types that the rest share."""
+RECEIVER = 100
+"""Inferring the type of the expression before a member's name."""
 REVISIT, LINK, STEP = 40, 50, 10
 """Checking a use against one symbol, listing it, and following it towards the tests."""
 LOOKUP, LOOKUP_FILE = 400, 8

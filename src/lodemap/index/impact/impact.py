@@ -29,7 +29,7 @@ else:
     revision_overlay = lazy.module("lodemap.index.impact.revision_overlay")
     diff = lazy.module("lodemap.workspace.diff")
 
-_SHARE_OF_TESTS = 0.4
+_SHARE_OF_TESTS = 0.35
 """The part of the budget that is kept for following the change towards the tests."""
 _MOST_BUDGETS = 8
 """A diff has a budget for each changed file, up to this many."""

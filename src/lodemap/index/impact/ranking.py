@@ -33,11 +33,15 @@ class Signals(NamedTuple):
     """The words of the changed code, in its text."""
     history: float
     """The share of a changed file's commits that it was part of."""
-    size: float
 
 
-WEIGHTS = Signals(4, 1, 1, 1, 1, 2, 2, 2, 0.5)
+_WEIGHTS = Signals(
+    path=5, paths=3, named=1, folder=0.5, path_words=3.5, case_words=0.5, text_words=3, history=1
+)
+"""Rounded from a fit to the coverage of Starlette and Koa. `bench/impact/judge.py` scores them."""
 
+_LIKELY_ENOUGH, _SHARE_OF_LIKELIEST = 0.01, 0.1
+"""A path with unsure steps lists its test if it reaches either of these."""
 _LEAST_COMMITS, _LEAST_SHARE = 2, 0.2
 """How often a test must have changed with a file to be listed for that alone."""
 _WITHOUT_A_TIE = 3
@@ -56,15 +60,24 @@ def rank_tests(
 ) -> Ranking:
     """`changed` has the ordinals of each changed file's changed symbols. Changed tests come first."""
     signals = signals_of(snapshot, changed, reach, history)
-    score = {test: math.sumprod(WEIGHTS, each) for test, each in signals.items()}
+    score = {test: math.sumprod(_WEIGHTS, each) for test, each in signals.items()}
     ordered = sorted(signals, key=lambda test: (test not in changed, -score[test], test))
     code = [file for file in map(snapshot.file, changed) if file and file.role not in (Role.DOC, Role.DATA)]
     runners = {runners_of(file.language) for file in code}
     akin = {test for test, file in reach.suite.items() if runners_of(file.language) in runners}
-    listed = [test for test in ordered if test in reach.tests or _is_tied(signals[test], test in akin)]
+    reached = _reached(reach)
+    listed = [test for test in ordered if test in reached or _is_tied(signals[test], test in akin)]
     if not listed and code:
         listed = sorted(ordered, key=lambda test: test not in akin)[:_WITHOUT_A_TIE]
     return Ranking(listed, bool(listed) and not reach.tests)
+
+
+def _reached(reach: Reach) -> set[str]:
+    """The tests that resolved links lead to, and those with a path that is likely enough."""
+    likeliest = max((each.best for each in reach.tests.values()), default=0)
+    least = min(_LIKELY_ENOUGH, likeliest * _SHARE_OF_LIKELIEST)
+    linked = {place.path for place in reach.linked}
+    return {test for test, each in reach.tests.items() if each.best >= least or test in linked}
 
 
 def _is_tied(signals: Signals, has_same_language: bool) -> bool:
@@ -113,7 +126,6 @@ def signals_of(
             parent_of(file.path) in folders,
             *match,
             together.get(file.path, 0),
-            math.log1p(file.size / 1024),
         )
     return found
 

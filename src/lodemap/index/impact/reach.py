@@ -33,7 +33,7 @@ _NESTED = 0.6
 _FILE = 0.1
 """Importing a file runs what its top level uses."""
 LEAST_PROBABILITY = 1e-4
-"""A path that is less likely than this is not followed."""
+"""A path that is less likely than this is not followed, unless it has only resolved links."""
 _MANY = 30
 """More definitions of one name than this are not counted."""
 _GUESSED_FROM_INDEX = 12
@@ -54,6 +54,8 @@ class Reach:
         """The symbols that were followed, likeliest first."""
         self.tests: dict[str, Evidence] = {}
         """The test files that were reached, and the source files whose own tests were."""
+        self.linked: set[Place] = set()
+        """The places that resolved links alone lead to."""
         self.unfollowed = 0
         self._users, self._snapshot = users, users.snapshot
         self._resolver = resolver_of(users.snapshot)
@@ -68,13 +70,14 @@ class Reach:
         if path in self.suite:
             self._count(path, 1)
         for ordinal in [*ordinals, *[_TOP_LEVEL] * concerns_importers]:
+            self.linked.add(Place(path, ordinal))
             self._reach(Place(path, ordinal), 1)
 
     def start_from_removed(self, before: Users, path: str, ordinals: Iterable[int]) -> None:
         floor = self._users.budget.limit * 2 // 3
         for symbol in (SymbolId(path, ordinal) for ordinal in ordinals):
             if before.budget.left > floor and can_be_used(before.snapshot, symbol):
-                self._follow_links(before, before.of(symbol, floor), 1)
+                self._follow_links(before, before.of(symbol, floor), 1, is_linked=True)
                 self._follow_name(before, symbol, 1)
         if not self._snapshot.has(path):
             for other in filter(self._snapshot.has, before.importers(path, floor)[0]):
@@ -108,7 +111,7 @@ class Reach:
             return
         self.symbols[symbol] = probability
         links = self._users.of(symbol, floor)
-        self._follow_links(self._users, links, probability)
+        self._follow_links(self._users, links, probability, is_linked=Place(*symbol) in self.linked)
         self._follow_name(self._users, symbol, probability)
         self._follow_fixture(symbol, probability)
         if symbol in self._users.unread:
@@ -137,7 +140,7 @@ class Reach:
         elif not is_named:
             self._reach(Place(symbol.path, _TOP_LEVEL), probability * _IMPLICIT, counts=False)
 
-    def _follow_links(self, users: Users, links: list[Link], probability: float) -> None:
+    def _follow_links(self, users: Users, links: list[Link], probability: float, *, is_linked: bool) -> None:
         self._users.budget.spend(costs.STEP * len(links))
         for link in links:
             if not self._snapshot.has(link.path):
@@ -147,7 +150,11 @@ class Reach:
                     self._count(link.path, probability * _IMPORT)
             elif (user := affected(self._snapshot, users.snapshot, link)) or link.holder < 0:
                 place = Place(link.path, user.ordinal if user else _TOP_LEVEL)
-                self._reach(place, probability * (_CALL if link.kind == "call" else _USE))
+                further = probability * (_CALL if link.kind == "call" else _USE)
+                if is_linked and link.resolved:
+                    self.linked.add(place)
+                    further = max(further, LEAST_PROBABILITY)
+                self._reach(place, further)
 
     def _follow_name(self, users: Users, symbol: SymbolId, probability: float) -> None:
         """Follow the unresolved uses of a symbol's name. Each is followed once, for the likeliest symbol."""

@@ -21,7 +21,7 @@ from lodemap.index.storage.snapshot import Snapshot
 from lodemap.parsers.modules import shared_depth
 from lodemap.parsers.uses import Role
 
-_MANY_NAMESAKES = 20
+_MANY_NAMESAKES, _MANY_USERS = 20, 30
 
 
 class Place(NamedTuple):
@@ -80,8 +80,7 @@ class Users:
         sizes = {each.path: self._size(each.path) for each in namesakes}
         cost = costs.DEFINITION * len(namesakes)
         if len(sizes) > 1 and self.budget.left - cost - self._cost_to_open(sizes) < floor:
-            self.unread.setdefault(symbol, set()).update(sizes.keys() - {symbol.path})
-            return []
+            return self._nearest_overrides(symbol, namesakes, (self.budget.left + floor) // 2)
         for path, size in sizes.items():
             self.budget.open(path, size)
         self.budget.spend(cost)
@@ -102,8 +101,26 @@ class Users:
                 found.append(other)
         return found, True
 
+    def _nearest_overrides(self, symbol: SymbolId, namesakes: list[SymbolId], floor: int) -> list[Link]:
+        """The overrides that the budget allows, when it does not allow for every definition of the name."""
+        program, found = self._resolver.program, []
+        # Where interfaces are implicit, checking one definition reads them all.
+        is_affordable = not program.unit(symbol.path).language.structural
+        for other in sorted(namesakes, key=lambda each: (-shared_depth(each.path, symbol.path), each)):
+            if not is_affordable or self.budget.left <= floor:
+                self.unread.setdefault(symbol, set()).update({other.path} - {symbol.path})
+                continue
+            self.budget.open(other.path, self._size(other.path))
+            self.budget.spend(costs.DEFINITION)
+            if symbol in overridden(self.snapshot, *other):
+                line = program.definition(other).name_line
+                found.append(Link(other.path, line, other.ordinal, symbol, "overrides", True))
+        return found
+
     def _may_have_subtypes(self, container: SymbolId, floor: int) -> bool:
-        if self._resolver.program.definition(container).kind == "interface":
+        """Most types have none. Where few files name a type, that is cheaper to check than every namesake."""
+        definition = self._resolver.program.definition(container)
+        if definition.kind == "interface" or len(self.snapshot.mentioning(definition.name)) > _MANY_USERS:
             return True
         kinds = {link.kind for link in self.of(container, floor)}
         return container in self.unread or not kinds.isdisjoint(("extends", "implements"))
@@ -114,25 +131,35 @@ class Users:
         """Read what the budget allows of the files that mention a name, and return those worth a search."""
         program, uses = self._resolver.program, self.names[name]
         self.budget.spend(costs.LOOKUP + costs.LOOKUP_FILE * len(paths))
+        definition, language = program.definition(symbol), program.unit(symbol.path).language
         container = self._resolver.hierarchy.declaring_type(symbol)
+        # An alias, a prototype or a call of a type may lead to the symbol without resolving to it.
+        is_indirect = name != definition.name or language.declares_ahead
+        meant = [symbol, *bases, *([container] if container else [])]
+        using = [uses.files[self._key(each)] for each in meant]
+        # Each subclass that is found for a constructor is one more name to look up.
+        is_constructor = definition.kind == "constructor" or definition.name in language.constructors
+        cost = costs.REVISIT + costs.LOOKUP * (is_constructor and is_indirect)
+
+        def is_worthwhile(path: str) -> bool:
+            return is_indirect or path == symbol.path or any(path in files for files in using)
+
         unread = self._nearest_first(symbol.path, (path for path in paths if path not in uses.counts))
         if container and len(unread) > 1:
             naming_its_type = program.mentioning(program.definition(container).name)
             unread.sort(key=lambda path: path != symbol.path and path not in naming_its_type)
-        for number, path in enumerate(unread):
+        read = (path for path in paths if path in uses.counts and is_worthwhile(path))
+        chosen = []
+        for path in self._nearest_first(symbol.path, read) + unread:
             if self.budget.left <= floor and path != symbol.path:
-                self.unread.setdefault(symbol, set()).update(unread[number:])
-                break
-            self._read(name, path)
-        if name != program.definition(symbol).name or program.unit(symbol.path).language.declares_ahead:
-            # An alias, a prototype or a call of a type may lead to the symbol without resolving to it.
-            worthwhile = [path for path in paths if path in uses.counts]
-        else:
-            meant = [symbol, *bases, *([container] if container else [])]
-            using = {path for each in meant for path in uses.files.get(self._key(each), ())}
-            worthwhile = sorted(using | {symbol.path})
-        self.budget.spend(sum(costs.REVISIT * (1 + uses.counts.get(path, 0)) for path in worthwhile))
-        return worthwhile
+                self.unread.setdefault(symbol, set()).add(path)
+                continue
+            if path not in uses.counts:
+                self._read(name, path)
+            if is_worthwhile(path):
+                chosen.append(path)
+                self.budget.spend(costs.REVISIT + cost * uses.counts[path])
+        return chosen
 
     def _read(self, name: str, path: str) -> None:
         uses, file = self.names[name], self.snapshot.file(path)
@@ -143,8 +170,10 @@ class Users:
         sites = list(unit.sites.named(name))
         uses.counts[path] = len(sites)
         self.budget.spend(costs.SCAN_KILOBYTE * file.size // 1024)
+        self.budget.spend(costs.SUBSTRING * unit.source.count(name.encode()))
         self.budget.spend(costs.FIRST_USE * bool(sites) + costs.FURTHER_USE * len(sites))
         for site in sites:
+            self.budget.spend(costs.RECEIVER * bool(site.receiver))
             targets = self._resolver.uses.targets(unit, site)
             for target in targets or ():
                 uses.files[self._key(target)].add(path)
