@@ -1,0 +1,65 @@
+"""Time `lodemap impact` as a whole process, on the symbols that should cost most.
+
+    python -m bench.impact.cost ROOT [TARGET...] [--names 20]
+
+Beside each TARGET, it takes the names of functions and classes that occur in most source files, and asks
+about the definition of each that has the shortest path outside tests. Times are of the CPU, user and system.
+"""
+
+import argparse
+import json
+import re
+import resource
+import subprocess
+import sys
+from collections import Counter
+from pathlib import Path
+from statistics import median
+
+from lodemap import Lodemap
+from lodemap.parsers.uses import FUNCTION_KINDS, TYPE_KINDS
+from lodemap.workspace.file_roles import Role
+
+
+def widely_named(snapshot, count):
+    files = [file for file in snapshot.files().values() if file.role is Role.SOURCE]
+    words, targets = Counter(), {}
+    for _, text in snapshot.texts(files):
+        words.update(sorted(set(re.findall(r"\w+", text.decode()))))
+    for file in sorted(files, key=lambda file: len(file.path)):
+        for each in snapshot.definitions(file.path):
+            if each.kind in FUNCTION_KINDS | TYPE_KINDS:
+                targets.setdefault(each.name, f"{file.path}:{each.qualified_name}")
+    return [targets[word] for word, _ in words.most_common() if word in targets][:count]
+
+
+def timed(root, target):
+    command = [sys.executable, "-m", "lodemap", "-C", root, "impact", target, "--json"]
+    before = resource.getrusage(resource.RUSAGE_CHILDREN)
+    printed = subprocess.run(command, capture_output=True, check=True).stdout
+    after = resource.getrusage(resource.RUSAGE_CHILDREN)
+    return after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime, json.loads(printed)
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
+    parser.add_argument("root", type=Path)
+    parser.add_argument("targets", nargs="*")
+    parser.add_argument("--names", type=int, default=20)
+    options = parser.parse_args()
+    with Lodemap(options.root) as repo:
+        targets = options.targets + repo._read(lambda snapshot: widely_named(snapshot, options.names))
+        repo.impact(targets[0])  # The first query reads the history from git.
+    times = []
+    for target in targets:
+        seconds, answer = timed(options.root, target)
+        times.append(seconds)
+        cut = ", cut short" if "cut short" in answer["note"] else ""
+        print(
+            f"{seconds:.2f} s  {target}: {len(answer['symbols'])} symbols, {len(answer['tests'])} tests{cut}"
+        )
+    print(f"{len(times)} symbols: median {median(times):.2f} s, slowest {max(times):.2f} s")
+
+
+if __name__ == "__main__":
+    main()
