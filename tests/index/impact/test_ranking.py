@@ -72,3 +72,9 @@ def test_tests_inside_a_source_file_and_not_the_helpers_of_tests(root, repo):
     write(root, files)
     assert (repo.impact("half").tests, repo.impact("half").commands) == (("src/lib.rs",), ("cargo test",))
     assert repo.impact("sum").tests == ("web/test/page.js",)
+
+
+def test_templates_and_schemas_among_the_tests_are_not_tests(root, repo):
+    inputs = {"tests/page.erb": "<%= page %>\n", "tests/page.proto": "message Page {}\n"}
+    write(root, inputs | {"page.php": "<?php function page() {}\n", "tests/OtherTest.php": "<?php\n"})
+    assert repo.impact("page.php").tests == ("tests/OtherTest.php",)

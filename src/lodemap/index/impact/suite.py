@@ -37,7 +37,8 @@ def suite_of(snapshot: Snapshot) -> dict[str, FileInfo]:
 
 def _is_run(snapshot: Snapshot, file: FileInfo) -> bool:
     language = declaration_of(file.language)
-    if language.outline or not has_parser(file.language):
+    # Templates, components and schemas stand among tests as their inputs.
+    if language.outline or language.embed or not language.queries or not has_parser(file.language):
         return False
     names = _case_names(file.language)
     declaring = snapshot.memoised(
