@@ -3,7 +3,7 @@
 python -m bench.completeness CHECKOUT... [--names 100] [--seed 0] [--show 0]
 
 A name is complete if the lines that `rg -wF` finds in the indexed files are each either listed or counted in
-`unlisted`, with none counted twice. Most names are symbols; a fifth are any words of the text. `--show N`
+`unlisted`, or are masked. Most names are symbols; a fifth are any words of the text. `--show N`
 prints N of the lines that were only counted. A checkout is only read. The exit status is 1 if a name is
 incomplete, or if `callers` says nothing at all of a name that has mentions in code.
 """
@@ -16,10 +16,13 @@ import statistics
 import subprocess
 import sys
 import time
+from bisect import bisect
 from collections import Counter, defaultdict
+from functools import cache
 
-from lodemap import AmbiguousError, Lodemap
+from lodemap import AmbiguousError, Lodemap, NotFoundError, Results
 from lodemap.tools import Toolbox
+from lodemap.workspace.mask_text import MASK
 
 _FILES_PER_SEARCH = 500
 
@@ -41,8 +44,23 @@ def word_search(root, paths, word):
         for event in map(json.loads, output.splitlines()):
             if event["type"] == "match":
                 match = event["data"]
-                found[match["path"]["text"], match["line_number"]] = match["lines"].get("text", "")
+                path = match["path"]["text"]
+                for each in match["submatches"]:
+                    breaks = bisect(lone_returns(root / path), match["absolute_offset"] + each["start"])
+                    found[path, match["line_number"] + breaks] = match["lines"].get("text", "")
     return found
+
+
+@cache
+def lone_returns(file):
+    """The offsets of the carriage returns that end a line for lodemap, but not for ripgrep."""
+    return [each.start() for each in re.finditer(rb"\r(?!\n)", file.read_bytes())]
+
+
+def is_masked(repo, path, line, word):
+    """Whether the word was part of a secret, and so is not in the index's text of its line."""
+    text = repo.show(f"{path}:{line}-{line}").content
+    return word not in text and MASK in text
 
 
 def sampled_targets(repo, files, count, rng):
@@ -72,17 +90,22 @@ def check(repo, *, names=100, seed=0, show=0):
             found = repo.references(target)
         except AmbiguousError:  # The word is the title of several sections.
             continue
+        except NotFoundError:
+            found = Results()
         seconds.append(time.thread_time() - started)
         sizes.append(len(tools.call("references", {"target": target}).text.encode()))
         lines = word_search(repo.root, paths, word)
         kinds = {(each.path, each.line): each.where or each.confidence for each in reversed(found)}
+        kinds |= {line: "masked" for line in lines.keys() - kinds.keys() if is_masked(repo, *line, word)}
         rest = sorted(lines.keys() - kinds.keys())
         counts.update(kinds.get(line, "counted") for line in lines)
         counted_lines += [
             f"{target}  {path}:{line}  {lines[path, line].strip()[:160]}" for path, line in rest
         ]
         if len(rest) != found.unlisted:
-            faults.append(f"{target}: {len(rest)} lines are not listed, and {found.unlisted} are counted")
+            faults.append(
+                f"{target}: {found.unlisted} lines are counted, but these are not listed: {rest[:9]}"
+            )
         if {"code", "text", "string"}.intersection(kinds.values()):
             calls = repo.callers(target)
             faults += [] if calls or calls.note else [f"{target}: callers says nothing"]

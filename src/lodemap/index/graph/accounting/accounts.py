@@ -167,8 +167,8 @@ def _of_outside_name(snapshot: Snapshot, text: str) -> Account | None:
     if not in_library:
         return None
     name, listed = parts[-1], {(each.path, each.line) for each in in_library}
-    # A bare name that nothing imports may as well be meant as a local variable's.
-    explains = Namesakes(resolver_of(snapshot), name).explains if is_imported or parts[1:] else None
+    # A bare name may as well be meant as that of a local variable or a package.
+    explains = Namesakes(resolver_of(snapshot), name).explains if parts[1:] else None
     rest = remainder(snapshot, name, listed, explains, parts[-2:-1])
     return Account(name, text, line_records(snapshot, in_library, name, text), rest)
 
