@@ -242,6 +242,18 @@ def test_razor(root):
     )
 
 
+def test_a_member_that_a_razor_page_may_inherit_is_not_taken_for_a_built_in(root):
+    files = """
+        --- Base.cs
+        public class Base { public void Reload() {} }
+        --- Pages/Home.razor
+        @inherits Base
+        <a @onclick="Reload" />
+        """
+    with repository(root, files) as repo:
+        assert [(each.path, each.line) for each in repo.references("Reload")] == [("Pages/Home.razor", 2)]
+
+
 def test_spring_and_express(root):
     check(
         root,

@@ -29,6 +29,8 @@ LANGUAGES = (
         queries=("templates/razor.scm", *_CSHARP.queries),
         family=_CSHARP.name,
         rules="templates",
+        # A name may come from a base class or an `@inject` that another file gives the template.
+        closed_scope=False,
         test_files=NO_TESTS,
     ),
 )
