@@ -6,6 +6,8 @@ from typing import Any, cast
 
 from lodemap.parsers.builders.definitions import Outline
 from lodemap.parsers.builders.imports import import_mentions, read_imports
+from lodemap.parsers.builders.patterns import read_texts
+from lodemap.parsers.builders.references import captured_names, ignored_ranges, read_keys
 from lodemap.parsers.facts import Definition, Facts
 from lodemap.parsers.grammar import Captures, Match, Span
 from lodemap.parsers.language import SOFT_BREAK, Language
@@ -57,6 +59,7 @@ def _reading(declared: Language, source: bytes) -> Reading:
 def _read(declared: Language, source: bytes) -> Facts:
     reading = _reading(declared, source)
     captures = reading.captures
+    read_texts(captures, source)
     imports, imported = read_imports(declared, source, captures)
     named, bindings = _declarations(captures, imported)
     outline = Outline(declared, source, reading.text, captures, named)
@@ -66,15 +69,15 @@ def _read(declared: Language, source: bytes) -> Facts:
     for mark in ("call", "uncalled"):
         tables[mark] = sorted([(end,) for _, end in captures.marks[mark]])
     tables["receiver"] = sorted([(end, start) for start, end in captures.marks["receiver"]])
-    keys = (match for lead, _, matches in captures.groups if lead == "key" for match in matches)
-    tables["key"] = sorted([(match["key"][0].start_byte, *_covered(match, "of")) for match in keys])
+    keys = read_keys(captures)
+    tables["key"] = sorted([(start, *rest) for (start, _), rest in keys.items()])
+    elements = (match for lead, _, matches in captures.groups if lead == "element" for match in matches)
+    tables["element"] = [(match["element"][0].start_byte, *match["of"][0].byte_range) for match in elements]
     if declared.lexical_uses:
-        tables["ignore"] = sorted(
-            {*captures.marks["ignore"], *captures.marks["comment"]}.difference(captures.marks["reference"])
-        )
+        tables["ignore"] = ignored_ranges(captures, set(keys))
         words = _words_outside(source, tables["ignore"])
     else:
-        tables["reference"] = _references(captures, {start for start, _, _ in tables["key"]})
+        tables["reference"] = captured_names(captures, set(keys))
         words = {source[start:end] for start, end in tables["reference"]}
     names = b" ".join(words).decode(errors="replace")
     return Facts(
@@ -143,13 +146,6 @@ def _covered(match: Match, capture: str) -> Span:
     """The range of a capture. A grammar with no node for a whole type or expression gives it in parts."""
     nodes = match[capture]
     return nodes[0].start_byte, nodes[-1].end_byte
-
-
-def _references(captures: Captures, keys: set[int]) -> list[Span]:
-    spans = captures.marks["reference"]
-    if ignored := set(captures.marks["ignore"]):
-        spans = [span for span in spans if span not in ignored or span[0] in keys]
-    return sorted(spans)
 
 
 def _words_outside(source: bytes, spans: list[Span]) -> set[bytes]:

@@ -29,7 +29,8 @@ _MARKS = frozenset(
     | {"comment", "decorator", "prefix", "doc", "package", "subject", "uncalled"}
 )
 _LEADS = frozenset(
-    {"local", "parameter", "outer", "narrowed", "field", "export", "extension", "key"}
+    {"local", "parameter", "outer", "narrowed", "field", "export", "extension", "text"}
+    | {"key", "key.shorthand", "key.quoted", "element"}
     | {"import", "import.export", "import.names", "specifier"}
 )
 _OUTLINE_LEADS = frozenset(f"definition.{kind}" for kind in FUNCTION_KINDS | TYPE_KINDS)

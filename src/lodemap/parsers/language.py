@@ -111,6 +111,8 @@ class Language(NamedTuple):
     """Where a type's members can be named with no receiver: directly in its body, or in its methods too."""
     locals_hoist: bool = False
     """Whether a local hides outer names in all of its scope, and not only after its declaration."""
+    ignores_case: bool = False
+    """Whether a call may spell the name of a function or a class in another letter case."""
     global_names: bool = False
     """Whether any file can reach a definition by its `@package` and qualified name."""
     open_types: bool = False

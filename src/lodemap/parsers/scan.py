@@ -35,7 +35,7 @@ class Scan:
     def add(self, lead: str, whole: Span, **parts: Span | None) -> None:
         """Record a match, as in `add("definition.enum", whole, name=name)`. A part of None is left out."""
         spans = {lead: whole, **parts}
-        self.matches[lead].append({name: [self._stretch(*span)] for name, span in spans.items() if span})
+        self.matches[lead].append({name: [self.stretch(*span)] for name, span in spans.items() if span})
 
     def refer(self, start: int, name: bytes) -> None:
         """Record a use of each part of the dotted name at an offset."""
@@ -44,6 +44,6 @@ class Scan:
             if part.start():
                 self.marks["receiver"].append((start, start + part.start() - 1))
 
-    def _stretch(self, start: int, end: int) -> Stretch:
+    def stretch(self, start: int, end: int) -> Stretch:
         first, last = (bisect_right(self._line_starts, offset) for offset in (start, end))
         return Stretch(start, end, (first,), (last,))

@@ -36,6 +36,9 @@ class FileTree(Protocol):
     def uses(self, path: str) -> Any:
         """What the parser recorded of the names in an indexed file; nothing if it was not parsed."""
 
+    def mentioning(self, name: str) -> Sequence[str]:
+        """The files that refer to a name or to an `import_key`, and perhaps a few others."""
+
     def build_records(self) -> Mapping[str, str]:
         """The text of each `compile_commands.json` in the usual places, ignored or not, by its path.
 

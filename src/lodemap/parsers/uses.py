@@ -50,6 +50,17 @@ class Source(IntEnum):
     """The name is what entering the expression gives, as in `with expression as name`."""
 
 
+class KeyForm(IntEnum):
+    """How a member is named where no dot comes before it."""
+
+    PLAIN = 0
+    """As in `Point{X: 1}`."""
+    SHORTHAND = 1
+    """As in `{x}`, which also names a variable."""
+    QUOTED = 2
+    """By a string or a symbol, as in `getattr(point, "x")`."""
+
+
 class Binding(NamedTuple):
     """A name, with the type and the expression that the source gives it. An absent range is (0, 0)."""
 

@@ -5,17 +5,19 @@
     rate()                  # calls tax.py:rate
     print()                 # calls nothing
 
-`calls` lists every resolved call of its line, and `imports` every file that its line imports. Each link is
-also checked from its other end.
+`calls` lists every resolved call of its line, `uses` every other definition that it names, `fields` only
+the fields among those, and `imports` every file that it imports.
+Calls and imports are also checked from their other end.
 """
 
 import re
 import textwrap
+from functools import partial
 
 from lodemap import Lodemap
 from tests.trees import write
 
-_MARKER = re.compile(r"(?:#|//|--) (calls|imports) (.*)")
+_MARKER = re.compile(r"(?:#|//|--) (calls|fields|uses|imports) (.*)")
 
 
 def files_of(text):
@@ -37,7 +39,7 @@ def check(root, text):
     assert markers
     with repository(root, text) as repo:
         for path, line, verb, expected in markers:
-            (_check_calls if verb == "calls" else _check_imports)(repo, path, line, expected)
+            _CHECKS[verb](repo, path, line, expected)
 
 
 def _resolved(references, path, line):
@@ -59,3 +61,18 @@ def _check_imports(repo, path, line, expected):
     assert found == expected, f"{path}:{line}"
     for file in expected:
         assert path in repo.dependencies(file, reverse=True), f"importers of {file} lack {path}"
+
+
+def _check_uses(repo, path, line, expected, kinds=None):
+    symbols = [each for file in repo.tree() for each in repo.outline(file.path)]
+    targets = {f"{each.path}:{each.qualified_name}" for each in symbols if not kinds or each.kind in kinds}
+    uses = (each for target in targets for each in repo.references(target) if each.kind == "use")
+    assert _resolved(uses, path, line) == expected, f"{path}:{line}"
+
+
+_CHECKS = {
+    "calls": _check_calls,
+    "uses": _check_uses,
+    "fields": partial(_check_uses, kinds=("field", "property")),
+    "imports": _check_imports,
+}

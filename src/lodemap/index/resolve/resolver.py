@@ -5,6 +5,7 @@
 
 from lodemap.index.resolve.inference.callbacks import Callbacks
 from lodemap.index.resolve.inference.expressions import Expressions
+from lodemap.index.resolve.inference.keys import Keys
 from lodemap.index.resolve.inference.uses import Uses
 from lodemap.index.resolve.inference.values import Values
 from lodemap.index.resolve.names.export_statements import ExportStatements
@@ -67,7 +68,8 @@ class Resolver:
             program, imports, names, hierarchy, members, annotations, overloads, extensions, values
         )
         self.expressions = expressions
-        self.uses = Uses(
-            program, namespaces, imports, names, hierarchy, members, overloads, extensions, expressions
+        keys = Keys(program, hierarchy, members, annotations, values, expressions, lambda: self.uses)
+        self.uses: Uses = Uses(
+            program, namespaces, imports, names, hierarchy, members, overloads, extensions, expressions, keys
         )
         callbacks: Callbacks = Callbacks(program, annotations, values, self.uses)

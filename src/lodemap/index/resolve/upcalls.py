@@ -7,6 +7,7 @@ Each protocol here is one such step upwards. `resolver.py` says which part answe
 from collections.abc import Callable
 from typing import Protocol
 
+from lodemap.index.resolve.file.occurrences import Site
 from lodemap.index.resolve.file.scopes import Scope
 from lodemap.index.resolve.file.types import Meanings, SymbolId, Value
 from lodemap.index.resolve.file.unit import Unit
@@ -67,3 +68,11 @@ class CallbackTypes(Protocol):
     """An untyped parameter of an anonymous function takes its type from the call that it is passed to."""
 
     def parameter(self, unit: Unit, row: int) -> Value | None: ...
+
+
+class UseTargets(Protocol):
+    """What one use means may depend on another, as a key does on the call that its literal is passed to."""
+
+    def targets(self, unit: Unit, site: Site) -> list[SymbolId] | None: ...
+
+    def constructor(self, symbol: SymbolId) -> SymbolId | None: ...

@@ -200,6 +200,21 @@ class Snapshot:
             lambda: sorted(self.db.execute(select, (name_keys.key_of(name), name_keys.spelling_of(name)))),
         )
 
+    def other_cases(self, name: str) -> list[str]:
+        """The names of definitions that differ from `name` only in letter case, sorted."""
+        select = (
+            f"SELECT path, names.id % (1 << {ORDINAL_BITS}) FROM names"
+            f" CROSS JOIN files ON files.id = names.id >> {ORDINAL_BITS}"
+            " WHERE key = ? AND spelling != ? GROUP BY spelling"
+        )
+
+        def find() -> list[str]:
+            rows = self.db.execute(select, (name_keys.key_of(name), name_keys.spelling_of(name))).fetchall()
+            names = (self.definitions(path)[ordinal].name for path, ordinal in rows)
+            return sorted(each for each in names if each.lower() == name.lower())
+
+        return self.memoised(("other_cases", name), find)
+
     def mentioning(self, name: str) -> list[str]:
         """The files that refer to a name, ignoring case. A hash collision may add one that does not."""
 

@@ -1,14 +1,17 @@
 """The names that a file binds, by scope. A binding is identified by its row in the stored table."""
 
+import re
 from bisect import bisect_right
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import cached_property
 
 from lodemap.index.resolve.file.definitions import Layout
-from lodemap.index.resolve.file.scopes import Scope, ScopeKind
+from lodemap.index.resolve.file.scopes import Scope, ScopeKind, ScopeTree
 from lodemap.index.resolve.file.types import SymbolId, Variable
 from lodemap.parsers.uses import Binding, Role
+
+_RENAMED = re.compile(rb"(?<![\w$])([\w$]++) ?: ?\Z")
 
 
 class Bindings(Layout):
@@ -91,6 +94,23 @@ class Bindings(Layout):
                 binding = self.binding(row)
                 found[binding.value_end].append(self.text(binding.start, binding.end))
         return dict(found)
+
+    def bindings_around(self, offset: int) -> Iterator[Binding]:
+        """The bindings whose value includes an offset, innermost first."""
+        around = self._values.at(offset).outwards()
+        return (self.binding(each.ordinal) for each in around if each.ordinal >= 0)
+
+    @cached_property
+    def _values(self) -> ScopeTree:
+        """The ranges of the values, as scopes whose `ordinal` is the row of the binding."""
+        ranges = enumerate(zip(*self._bindings[-2:], strict=True))
+        scopes = [Scope(start, end, ScopeKind.VALUE, row) for row, (start, end) in ranges if end]
+        return ScopeTree(len(self.source), scopes)
+
+    def member_taken(self, binding: Binding) -> str:
+        """The member that a name in a pattern stands for: `a` in both `{ a }` and `{ a: b }`."""
+        key = _RENAMED.search(self.source, max(binding.start - 80, 0), binding.start)
+        return self.text(*key.span(1) if key else (binding.start, binding.end))
 
     def declares(self, offset: int) -> bool:
         return offset in self._declared

@@ -146,7 +146,12 @@ class Layout(StoredFile):
         return next(scope for scope in self.scopes.at(span[0]).outwards() if scope.start < span[0])
 
     def subject(self, scope: Scope) -> Span | None:
-        """Where an extension function names its receiver type."""
+        """Where an extension function names its receiver type, or where the block around it does."""
+        block = scope.parent
+        is_in_block = block and block.kind is ScopeKind.BLOCK
+        return self._own_subject(scope) or (self._own_subject(block) if block and is_in_block else None)
+
+    def _own_subject(self, scope: Scope) -> Span | None:
         starts, ends = self.columns("subject")
         index = bisect_left(starts, scope.start)
         is_own = index < len(starts) and self.scopes.at(starts[index]) is scope
@@ -158,7 +163,7 @@ class Layout(StoredFile):
         That is so when the type comes before the function's name, as in Kotlin. In C# it comes after, as a
         named parameter.
         """
-        span = self.subject(scope) if self.language.extension_methods and scope.ordinal >= 0 else None
+        span = self._own_subject(scope) if self.language.extension_methods and scope.ordinal >= 0 else None
         return span if span and span[0] < self._extents[2][scope.ordinal] else None
 
     def package(self, offset: int) -> str:

@@ -8,11 +8,11 @@ from typing import NamedTuple
 
 from lodemap.index.resolve.file.notation import MAX_STEPS
 from lodemap.index.resolve.file.tables import Span, StoredFile
-from lodemap.parsers.uses import WORD_BYTES
+from lodemap.parsers.uses import WORD_BYTES, KeyForm
 
 _JOINT = re.compile(rb"(?:[\s\\)?!&]|//[^\n]*+|#[^\n]*+|/\*.*?\*/)*+[.:>-]*(?:\s|<[^(]*>|//[^\n]*+)*+", re.S)
-# A word of one or two letters before a quote is the prefix of a string.
-_WORD = re.compile(rb"(?<![\w$\x80-\xff])(?!\w\w?[\"'])[A-Za-z_$\x80-\xff][\w$\x80-\xff]*+")
+# A word of one or two letters before a quote is the prefix of a string, unless it is the whole string.
+_WORD = re.compile(rb"(?<![\w$\x80-\xff])(?!(?<![\"'])\w\w?[\"'])[A-Za-z_$\x80-\xff][\w$\x80-\xff]*+")
 _ARGUMENTS = re.compile(rb"[ \t]*\(")
 
 
@@ -24,6 +24,8 @@ class Site(NamedTuple):
     end: int
     receiver: Span | None
     is_call: bool
+    key_of: Span | None = None
+    """For a key, as in `Point{X: 1}`: the type or literal that it is in. A shorthand has no `receiver`."""
 
 
 class Sites(ABC):
@@ -32,26 +34,27 @@ class Sites(ABC):
         self._source = file.source
 
     def named(self, name: str) -> Iterator[Site]:
-        needle = name.encode()
-        at = self._source.find(needle) if needle else -1
+        needle, source = name.encode(), self._source
+        if self._file.language.ignores_case:
+            needle, source = needle.lower(), source.lower()
+        at = source.find(needle) if needle else -1
         while at >= 0:
             if self._is_name(at, at + len(needle)):
                 yield self._site(at, at + len(needle))
-            at = self._source.find(needle, at + len(needle))
+            at = source.find(needle, at + len(needle))
 
     def between(self, start: int, end: int, wanted: Callable[[str], bool] | None = None) -> Iterator[Site]:
         spans = self._names(max(start, 0), end)
         return (self._site(*span) for span in spans if not wanted or wanted(self._file.text(*span)))
 
     def _site(self, start: int, end: int) -> Site:
-        receiver = self.receiver(start) or self._literal_type(start)
-        return Site(self._file.text(start, end), start, end, receiver, self._is_call(end))
-
-    def _literal_type(self, name_start: int) -> Span | None:
-        """The type whose field is named by a key, as in `Point{X: 1}`."""
-        keys, starts, ends = self._file.columns("key", 3)
-        index = _index(keys, name_start)
-        return None if index is None else (starts[index], ends[index])
+        name, is_call = self._file.text(start, end), self._is_call(end)
+        keys, starts, ends, forms = self._file.columns("key", 4)
+        if (index := _index(keys, start)) is None:
+            return Site(name, start, end, self.receiver(start), is_call)
+        owner, form = (starts[index], ends[index]), forms[index]
+        receiver = None if form == KeyForm.SHORTHAND else owner
+        return Site(name, start, end, receiver, is_call, None if form == KeyForm.QUOTED else owner)
 
     def _is_call(self, name_end: int) -> bool:
         return _index(self._file.columns("call", 1)[0], name_end) is not None

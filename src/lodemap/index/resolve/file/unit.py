@@ -5,6 +5,7 @@ from functools import cached_property
 
 from lodemap.index.resolve.file.bindings import Bindings
 from lodemap.index.resolve.file.occurrences import CapturedSites, LexicalSites, Sites
+from lodemap.index.resolve.file.tables import Span
 from lodemap.parsers.uses import ImportFact
 
 
@@ -29,6 +30,16 @@ class Unit(Bindings):
     def starts_path(self, name: str, offset: int) -> bool:
         """Whether the name at an offset is the start of a path of modules, as in `name::item`."""
         return self.language.imports_from_scope and self.source.startswith(f"{name}::".encode(), offset)
+
+    def array_around(self, offset: int) -> Span | None:
+        """The array literal that has an element starting at an offset."""
+        return self._arrays.get(offset)
+
+    @cached_property
+    def _arrays(self) -> dict[int, Span]:
+        return {
+            element: (start, end) for element, start, end in zip(*self.columns("element", 3), strict=True)
+        }
 
     def imports_at(self, offset: int) -> list[ImportFact]:
         """The clauses of the import statement around an offset."""

@@ -8,6 +8,7 @@ from lodemap.index.resolve.file.occurrences import Site
 from lodemap.index.resolve.file.types import EXTERNAL, Meanings, Namespace, SymbolId, Value, Variable
 from lodemap.index.resolve.file.unit import Unit
 from lodemap.index.resolve.inference.expressions import Expressions
+from lodemap.index.resolve.inference.keys import Keys
 from lodemap.index.resolve.names.imports import Imports
 from lodemap.index.resolve.names.lookup import Names
 from lodemap.index.resolve.names.namespaces import Namespaces
@@ -31,6 +32,7 @@ class Uses:
         overloads: Overloads,
         extensions: Extensions,
         expressions: Expressions,
+        keys: Keys,
     ) -> None:
         self._program = program
         self._namespaces = namespaces
@@ -41,6 +43,7 @@ class Uses:
         self._overloads = overloads
         self._extensions = extensions
         self._expressions = expressions
+        self._keys = keys
 
     def targets(self, unit: Unit, site: Site) -> list[SymbolId] | None:
         """The definitions that a use refers to.
@@ -48,6 +51,16 @@ class Uses:
         The list is empty for a local variable or an external name. None means that the name could not be
         resolved, and the caller may guess.
         """
+        if site.key_of and not unit.imports_at(site.start):
+            variable = None if site.receiver else self._targets(unit, site)
+            return list(dict.fromkeys((*self._keys.fields(unit, site), *(variable or ()))))
+        found = self._targets(unit, site)
+        if not found and site.is_call and unit.language.ignores_case:
+            respelt = (site._replace(name=name) for name in self._program.snapshot.other_cases(site.name))
+            return next(filter(None, (self._targets(unit, each) for each in respelt)), found)
+        return found
+
+    def _targets(self, unit: Unit, site: Site) -> list[SymbolId] | None:
         if (call := unit.language.macro_call) and re.match(call, unit.text(site.end, site.end + 4)):
             return self._macros(unit, site)
         meanings = self._meanings(unit, site)

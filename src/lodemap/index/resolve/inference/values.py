@@ -114,7 +114,7 @@ class Values:
         if binding.source == Source.ENTERED:
             return self._entered(unit, value)
         if binding.source == Source.WHOLE:
-            return self.of(self._members.member(value, unit.text(binding.start, binding.end), unit))
+            return self.of(self._members.member(value, unit.member_taken(binding), unit))
         return value
 
     def _entered(self, unit: Unit, manager: Value | None) -> Value | None:

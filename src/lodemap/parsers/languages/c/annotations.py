@@ -47,9 +47,8 @@ _PATTERNS = (
     r"(U(?<!\wU)(?:META|PARAM)<ARGUMENTS>)",
     r"(Q(?<!\wQ)(?:_OBJECT|_GADGET|_INVOKABLE|_EMIT|_SLOTS|_SIGNALS:|ML_ELEMENT|ML_SINGLETON)(?!\w))",
     r"\n[ \t]*+(?:(?:public|protected|private)[ ](slots)(?=:)|(signals:)(?=\n)|(emit)(?=[ ]\w))",
-    # The keywords of modules: export module geo; export int area();
-    r"\n(?:((?:export[ ])?(?:module|import)\b[\w .:<>/\"]{0,200}+;)|(export)(?=[ ]\w))",
-    r"\A(?:export[ ])?module\b[\w .:]{0,200}+;",
+    # In a module: export int area();
+    r"\n(export)(?=[ ](?!module\b|import\b)\w)",
     # After a field: int count GUARDED_BY(mutex);
     r"(GUARDED_BY(?<!\wGUARDED_BY)<ARGUMENTS>)",
     # A comment in the middle of a macro's body, where the grammars would end the macro.
@@ -61,6 +60,7 @@ _ANNOTATIONS = [
     re.compile(re.sub(r"<([A-Z]+)>", lambda part: _PARTS[part[1]], pattern).encode(), re.VERBOSE)
     for pattern in _PATTERNS
 ]
+_MODULE_LINE = re.compile(rb'\n(?:export )?(?:module|import)\b[\w .:<>/"]{0,200}+;')
 
 
 def without_annotations(source: bytes) -> bytes:
@@ -71,6 +71,9 @@ def without_annotations(source: bytes) -> bytes:
             is_directive = source.startswith(b"#", source.rfind(b"\n", max(start - 200, 0), start) + 1)
             if not is_directive:
                 result[start:end] = blank(source[start:end])
+    # The grammar has no modules, but it takes any directive. The added line break finds the first line too.
+    for line in _MODULE_LINE.finditer(b"\n" + source):
+        result[line.start()] = ord("#")
     # The grammars would search to the end of the file from each comment that is never closed.
     closed = source.rfind(b"*/") + 1
     result[closed:] = result[closed:].replace(b"/*", b"  ")

@@ -104,6 +104,16 @@
 ((using_declaration "namespace" (_) @module) @import.names (#set! member "*"))
 (using_declaration (qualified_identifier) @module) @import.names
 
+; annotations.py makes directives of the lines of modules. `module a;` implements `a`, and so depends on it.
+((preproc_call) @text
+  (#set! capture "import")
+  (#set! member "*")
+  (#set! pattern "(?P<node>(?:import|(?<!export )module(?= [\\w.]+;)) ?(?P<module>[^; ]+) ?;)"))
+((preproc_call) @text
+  (#set! capture "import.names")
+  (#set! alias "this module")
+  (#set! pattern "(?P<node>(?:export module|module(?= [\\w.]+:)) (?P<module>[\\w.:]+) ?;)"))
+
 ; Scopes and the names bound in them
 
 (lambda_expression) @scope.function
@@ -128,3 +138,6 @@
 (call_expression
   function: [(identifier) @call (field_expression) @call (qualified_identifier) @call (template_function name: (_) @call)])
 (new_expression type: [(type_identifier) (qualified_identifier)] @call)
+(compound_literal_expression
+  type: [(type_identifier) (qualified_identifier)] @of
+  value: (initializer_list (initializer_pair . (field_designator (_) @key))))

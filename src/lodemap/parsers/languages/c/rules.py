@@ -7,15 +7,18 @@ from functools import cache, cached_property
 
 from lodemap.parsers.facts import Definition
 from lodemap.parsers.languages.c.database import CompileCommands, SearchPath, flags_search_path
-from lodemap.parsers.modules import Module, ModuleRules, join
+from lodemap.parsers.modules import Module, ModuleRules, import_words, join
 from lodemap.parsers.tree import FileTree
-from lodemap.parsers.uses import ImportFact
+from lodemap.parsers.uses import ImportFact, import_key
 from lodemap.workspace.paths import ancestors
 
 _SOURCE_FILE = re.compile(r".*\.(?:c|cc|cpp|cxx|cu|mm?)", re.I | re.S)
 _KEYWORD = re.compile(r"if|else|for|while|return|sizeof|const|inline|static|volatile|void|int|long|signed")
 _STATIC = re.compile(r"[^(=]*\bstatic\b")
 _INCLUDE_FOLDERS = ("include", "inc", "Include", "includes", "include/uapi")
+_MODULE_NAME = re.compile(r"(?!.*\.(?:h|hh|hpp|hxx|inc)$)[\w.:]+")
+_DECLARED = "this module"
+"""The alias that cpp.scm gives the import which stands for a module's declaration."""
 _TEMPLATES = (".in", ".cmake", ".cmake.in", ".meson")
 # A file of the tree with one of these names is most often a wrapper or a stand-in for another platform.
 _SYSTEM_HEADER = re.compile(
@@ -44,6 +47,25 @@ class Rules(ModuleRules):
             found = self._inferred(path, name, is_quoted)
         return Module((found,)) if found else None
 
+    def imported_files(self, path: str, fact: ImportFact) -> Sequence[str]:
+        found = super().imported_files(path, fact)
+        if found or not fact.is_dependency or not _MODULE_NAME.fullmatch(fact.module):
+            return found
+        name = fact.module
+        if name.startswith(":"):
+            # A partition belongs to the module that the file declares or implements, which it names first.
+            facts = map(ImportFact._make, self.tree.imports(path))
+            own = next((each.module for each in facts if _MODULE_NAME.fullmatch(each.module)), "")
+            name = own.partition(":")[0] + name
+        candidates = self.tree.mentioning(import_key(import_words(name)[-1]))
+        return _nearest(path, [other for other in candidates if name in self._declared(other)])
+
+    def _declared(self, path: str) -> list[str]:
+        """The name of the C++ module or partition that a file declares, if it declares one."""
+        return [
+            fact.module for fact in map(ImportFact._make, self.tree.imports(path)) if fact.alias == _DECLARED
+        ]
+
     def offers(self, path: str, name: str, definition: Definition | None) -> bool:
         """The macros and `static` names of a source file are its own. A keyword is no use of a macro."""
         if _KEYWORD.fullmatch(name):
@@ -66,7 +88,7 @@ class Rules(ModuleRules):
         return super().choose(path, sources) if sources else ()
 
     def spellings(self, path: str) -> Iterable[str]:
-        return (posixpath.basename(path),)
+        return (posixpath.basename(path), *self._declared(path))
 
     @cached_property
     def _databases(self) -> list[CompileCommands]:

@@ -87,3 +87,15 @@
                (_ declarator: [(identifier) @parameter
                                (parenthesized_declarator (_ declarator: (identifier) @parameter))
                                (_ declarator: (identifier) @parameter)])])
+
+; Fields that a designated initialiser sets
+
+(declaration
+  type: [(type_identifier) @of (struct_specifier name: (_) @of)]
+  declarator: (init_declarator
+                value: (initializer_list
+                         [(initializer_pair . (field_designator (_) @key))
+                          (initializer_list (initializer_pair . (field_designator (_) @key)))])))
+(compound_literal_expression
+  type: (type_descriptor type: [(type_identifier) @of (struct_specifier name: (_) @of)])
+  value: (initializer_list (initializer_pair . (field_designator (_) @key))))

@@ -47,10 +47,11 @@
 
 [(lambda_expression) (anonymous_method_expression) (accessor_declaration) (delegate_declaration)] @scope.function
 [(block) (for_statement) (foreach_statement) (using_statement) (fixed_statement) (catch_clause) (switch_body)
- (switch_expression_arm) (query_expression)] @scope
+ (switch_expression_arm) (query_expression) (extension_declaration)] @scope
 (property_declaration (arrow_expression_clause) @scope.function)
 
 ((parameter (modifier) @_this type: (_) @subject @type name: (_) @local) (#eq? @_this "this"))
+(receiver_parameter type: (_) @subject @type name: (_)? @local)
 (type_parameter name: (_) @parameter)
 (parameter type: (_)? @type name: (_) @parameter)
 (parameter_list type: (_) @type . name: (_) @parameter)
@@ -82,3 +83,16 @@
   type: [(identifier) @call
          (generic_name . (_) @call)
          (qualified_name name: [(identifier) @call (generic_name . (_) @call)])])
+
+; Members that are set or matched by name
+
+(object_creation_expression
+  type: (_) @of
+  initializer: (initializer_expression (assignment_expression left: (identifier) @key)))
+(object_creation_expression type: (_) @of arguments: (argument_list (argument name: (_) @key)))
+(variable_declaration
+  type: (_) @of
+  (variable_declarator
+    (implicit_object_creation_expression (initializer_expression (assignment_expression left: (identifier) @key)))))
+(with_expression . (_) @of (with_initializer . (identifier) @key))
+(recursive_pattern type: (_) @of (property_pattern_clause (subpattern . (identifier) @key . ":")))

@@ -63,9 +63,19 @@
 (composite_literal
   type: [(type_identifier) @of (qualified_type) @of (generic_type type: (_) @of)]
   body: (literal_value (keyed_element . (literal_element (identifier) @key))))
+(composite_literal
+  type: [(slice_type element: (_) @of) (array_type element: (_) @of) (implicit_length_array_type element: (_) @of)]
+  body: (literal_value (literal_element (literal_value (keyed_element . (literal_element (identifier) @key))))))
+(composite_literal
+  type: (map_type value: (_) @of)
+  body: (literal_value
+    (keyed_element value: (literal_element (literal_value (keyed_element . (literal_element (identifier) @key)))))))
 (composite_literal type: (struct_type) body: (literal_value (keyed_element . (literal_element (identifier) @ignore))))
 (literal_element (literal_value (keyed_element . (literal_element (identifier) @ignore))))
 (selector_expression
   operand: [(call_expression) (index_expression) (slice_expression) (parenthesized_expression)
             (type_assertion_expression) (composite_literal) (type_conversion_expression)] @receiver)
 (call_expression function: (index_expression operand: (_) @call))
+(call_expression function: (_) @call type_arguments: (_))
+; With one argument, a call of a generic function reads as a conversion.
+(type_conversion_expression type: (generic_type type: (_) @call))

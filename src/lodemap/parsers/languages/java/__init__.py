@@ -1,5 +1,16 @@
+import re
+
 from lodemap.parsers.language import Language
 from lodemap.parsers.literals import C_COMMENTS
+
+_RECORD_PATTERN = rb"(?:case|instanceof)\s++[A-Za-z][\w.]*+\s*+\([\w\s.,<>?()\[\]]{0,400}"
+_QUALIFIER_DOT = rb"\.(?=(?:\w++\.)*+[A-Z]\w*+\s*+\()"
+
+
+def _join_pattern_names(source: bytes) -> bytes:
+    """Makes one word of the name in `case Outer.Record(...)`, which the grammar would read as a call."""
+    return re.sub(_RECORD_PATTERN, lambda pattern: re.sub(_QUALIFIER_DOT, b"_", pattern[0]), source)
+
 
 JVM = Language(
     "jvm",
@@ -21,6 +32,7 @@ LANGUAGES = (
         literals=C_COMMENTS,
         grammar=("tree_sitter_java", "language"),
         queries=("java/java.scm",),
+        prepare=_join_pattern_names,
         lexical_uses=True,
         closed_scope=True,
         inferred_types=("var",),

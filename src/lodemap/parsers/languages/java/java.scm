@@ -56,7 +56,7 @@
 ; Uses
 
 [(string_literal) (character_literal)] @ignore
-(element_value_pair key: (_) @ignore)
+(annotation name: (_) @of arguments: (_ (element_value_pair key: (_) @key)))
 [(labeled_statement (identifier) @ignore) (break_statement (_) @ignore) (continue_statement (_) @ignore)]
 (field_access
   object: [(method_invocation) (array_access) (parenthesized_expression) (object_creation_expression)] @receiver)
@@ -65,5 +65,6 @@
            (string_literal)] @receiver)
 (method_invocation object: (_) @receiver type_arguments: (_))
 (annotation name: (_) @uncalled)
+(record_pattern . (identifier) @uncalled)
 (method_reference . (_) @receiver)
 (object_creation_expression type: (generic_type . (_) @call))

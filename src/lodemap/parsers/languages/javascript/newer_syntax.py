@@ -2,11 +2,16 @@
 
 import re
 
+from lodemap.parsers.source_text import blank
+
 _COMMENT = rb"//[^\n]*+|/\*.*?\*/"
 _VARIANCE = re.compile(rb"(?:[<,]|\*/)(?:\s|//[^\n]*+)*+((?:in out|in|out) )(?=[A-Z_])")
 _CLASS_ATTRIBUTE = re.compile(rb"""class=(?<=\sclass=)(?=[{"'])""")
 _ESCAPED_BACKTICK = re.compile(rb"\\\\|(\\`)")
 _TYPE_EXPORT = re.compile(rb"export (type )\*")
+_USING = re.compile(rb"using(?<![\w$.]using)(?= [\w$]++(?: ?[=:]| of ))")
+_TAG_TYPE = re.compile(rb"<(?<=\w<)(?!/)(?:[^`$<>{}]|<[^`$<>]*+>|\{[^`${}]*+\}){1,500}+>(?=`)")
+_TYPE_NAME = re.compile(rb"(?<![\w.])[A-Z]\w*+")
 _LINE_OF_TYPE_PARAMETERS = re.compile(rb"\n[ \t]+<[^ /]")
 _UNENDED_MEMBER = re.compile(
     rb"""%b|(?<!=)[\w\]>)}"'](?=\s)(?:\s(?!<)|%b)*+([ \t])<(?![ /=<])""" % (_COMMENT, _COMMENT), re.S
@@ -36,13 +41,26 @@ def with_plain_attributes(source: bytes) -> bytes:
 
 
 def without_modifiers(source: bytes) -> bytes:
-    """Blanks the `in` and `out` of type parameters, the `type` of `export type *`, and escaped backticks."""
-    result = bytearray(source)
+    """Blanks the `in` and `out` of type parameters, the `type` of `export type *`, and escaped backticks.
+
+    A `using` declaration becomes a `const`, and the type arguments of a template's tag become a call.
+    """
+    source = _TAG_TYPE.sub(_as_arguments, source) if b">`" in source else source
+    result = bytearray(_USING.sub(b"const", source).replace(b"await const ", b"      const "))
     for pattern in (_VARIANCE, _TYPE_EXPORT, _ESCAPED_BACKTICK):
         for match in pattern.finditer(source):
             if match[1]:
                 result[match.start(1) : match.end(1)] = b" " * len(match[1])
     return bytes(result)
+
+
+def _as_arguments(types: re.Match[bytes]) -> bytes:
+    """Turns `<{ a: A }>` into `(     A, )`, which keeps the names of the types."""
+    result = bytearray(blank(types[0]))
+    for name in _TYPE_NAME.finditer(types[0]):
+        if types[0][name.end()] != ord("\n"):
+            result[name.start() : name.end() + 1] = name[0] + b","
+    return b"(%b)" % result[1:-1]
 
 
 def with_member_ends(source: bytes) -> bytes:

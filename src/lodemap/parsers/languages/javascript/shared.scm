@@ -51,6 +51,15 @@
   (#eq? @_loader "require"))
 ((call_expression function: [(identifier) (import)] @_loader arguments: (arguments . (string) @module)) @import
   (#any-of? @_loader "require" "import"))
+((new_expression constructor: (identifier) @_url arguments: (arguments . (string) @module . (member_expression) @_base)) @import
+  (#eq? @_url "URL")
+  (#eq? @_base "import.meta.url")
+  (#match? @module "^.[.].*[.][cm]?[jt]sx?.$"))
+; In JSDoc: `@import { A } from "a"`, and `import("a")` in the braces of a type.
+((comment) @text
+  (#match? @text "^/[*][*][\\s\\S]*(@import |import[(])")
+  (#set! capture "import")
+  (#set! pattern "(?:@import\\b[^'\"@]{0,1000}?\\bfrom\\s*|@\\w+ +[{][^\\n]{0,200}?\\bimport[(])(?P<node>['\"](?P<module>[^'\"\\n]+))"))
 
 (export_specifier name: (_) @value alias: (_) @export)
 (export_specifier name: (_) @value @export !alias)
@@ -65,7 +74,12 @@
 (function_expression name: (identifier) @local)
 (catch_clause parameter: (identifier) @local)
 (for_in_statement kind: _ left: (identifier) @local right: (_) @iterable)
-(variable_declarator name: (object_pattern (shorthand_property_identifier_pattern) @local) value: (_) @whole)
+(variable_declarator
+  name: (object_pattern
+    [(shorthand_property_identifier_pattern) @local @key.shorthand
+     (object_assignment_pattern left: (shorthand_property_identifier_pattern) @local @key.shorthand)
+     (pair_pattern key: (property_identifier) @key value: (identifier) @local)])
+  value: (_) @whole @of)
 (shorthand_property_identifier_pattern) @local
 (pair_pattern value: (identifier) @local)
 (array_pattern (identifier) @local)
@@ -85,3 +99,7 @@
 (call_expression function: (super) @call @reference)
 (new_expression constructor: (_) @call)
 (decorator [(identifier) (member_expression)] @call)
+((call_expression
+   function: (member_expression property: (_) @_method)
+   arguments: (arguments . (_) @of . (string . (string_fragment) @key.quoted .)))
+  (#eq? @_method "spyOn"))

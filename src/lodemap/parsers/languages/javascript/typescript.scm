@@ -61,8 +61,19 @@
  (index_signature)] @scope.function
 (required_parameter pattern: (identifier) @parameter type: (_)? @type value: (_)? @value)
 (optional_parameter pattern: (identifier) @parameter type: (_)? @type)
+(required_parameter
+  pattern: (object_pattern
+    [(shorthand_property_identifier_pattern) @local @key.shorthand
+     (object_assignment_pattern left: (shorthand_property_identifier_pattern) @local @key.shorthand)
+     (pair_pattern key: (property_identifier) @key value: (identifier) @local)])
+  type: (type_annotation [(type_identifier) (nested_type_identifier)] @whole @of))
 (type_parameter name: (_) @parameter constraint: (constraint (_) @type)?)
 
 (type_identifier) @reference
 (nested_type_identifier module: (_) @receiver)
 (nested_identifier object: (_) @receiver property: (_) @reference)
+(object [(pair key: (property_identifier) @key) (shorthand_property_identifier) @key.shorthand]) @of
+(array (object) @element) @of
+
+; How the grammar reads `await f<T>(x)`.
+(call_expression function: (await_expression) @call)

@@ -80,3 +80,11 @@
 (call_expression . [(identifier) (navigation_expression)] @call)
 (constructor_invocation (user_type (identifier) @call))
 (infix_expression . (_) @receiver . (identifier) @call)
+((call_expression
+   . (identifier) @of
+   (value_arguments (value_argument . (identifier) @key . "=")))
+  (#match? @of "^[A-Z]"))
+((call_expression
+   . (navigation_expression . (_) @of (identifier) @_method .)
+   (value_arguments (value_argument . (identifier) @key . "=")))
+  (#eq? @_method "copy"))

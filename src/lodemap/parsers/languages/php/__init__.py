@@ -51,6 +51,7 @@ LANGUAGES = (
         super_names=("parent",),
         constructors=("__construct",),
         functions_apart=True,
+        ignores_case=True,
         global_names=True,
     ),
 )

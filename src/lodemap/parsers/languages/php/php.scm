@@ -57,3 +57,31 @@
 (scoped_call_expression scope: (_) @receiver name: (_) @call)
 (function_call_expression function: (_) @call)
 (object_creation_expression [(name) (qualified_name)] @call)
+(object_creation_expression [(name) (qualified_name)] @of (arguments (argument name: (_) @key)))
+
+; Functions and methods that a callable string or array names
+
+((function_call_expression
+   function: (name) @_function
+   arguments: (arguments . (argument (_ . (string_content) @reference @call .))))
+  (#match? @_function "^(array_map|call_user_func(_array)?|forward_static_call|ob_start|register_shutdown_function|set_(error|exception)_handler|spl_autoload_register)$")
+  (#match? @reference "^\\w+$"))
+((function_call_expression
+   function: (name) @_function
+   arguments: (arguments . (argument) . (argument (_ . (string_content) @reference @call .))))
+  (#match? @_function "^(u[ak]?sort|array_(filter|reduce|walk|walk_recursive|find|find_key|any|all)|preg_replace_callback|(add|remove)_(action|filter|shortcode)|register_\\w+_hook)$")
+  (#match? @reference "^\\w+$"))
+((array_creation_expression
+   . (array_element_initializer . (variable_name) @of .)
+   . (array_element_initializer . (_ . (string_content) @key.quoted @call .) .) .)
+  (#eq? @of "$this")
+  (#match? @key.quoted "^\\w+$"))
+((array_creation_expression
+   . (array_element_initializer . (class_constant_access_expression . (_) @of (name) @_constant .) .)
+   . (array_element_initializer . (_ . (string_content) @key.quoted @call .) .) .)
+  (#eq? @_constant "class")
+  (#match? @key.quoted "^\\w+$"))
+((argument (_ . (string_content) @text @call .))
+  (#match? @text "^\\w+::\\w+$")
+  (#set! capture "key.quoted")
+  (#set! pattern "(?P<of>\\w+)::(?P<node>\\w+)"))

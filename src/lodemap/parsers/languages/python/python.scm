@@ -64,3 +64,20 @@
 (attribute
   object: [(call) (subscript) (parenthesized_expression) (string) (list) (dictionary) (set) (tuple)] @receiver)
 (decorator [(identifier) (attribute)] @call)
+
+; Fields that a constructor or a Django manager is given by name
+
+((call function: [(identifier) (attribute)] @of arguments: (argument_list (keyword_argument name: (_) @key)))
+  (#match? @of "^([\\w.]+[.])?(_?[A-Z]\\w*|cls)$"))
+((call
+   function: (attribute object: (attribute object: (_) @of attribute: (_) @_manager))
+   arguments: (argument_list (keyword_argument name: (_) @key)))
+  (#eq? @_manager "objects"))
+
+; Members that a string names
+
+((call
+   function: (_) @_function
+   arguments: (argument_list . (_) @of . (string . (string_start) . (string_content) @key.quoted . (string_end))))
+  (#match? @_function "^([\\w.]+[.])?((get|set|has|del)attr|patch[.]object|spy)$")
+  (#match? @key.quoted "^\\w+$"))

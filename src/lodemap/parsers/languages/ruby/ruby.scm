@@ -58,3 +58,40 @@
 (call receiver: (_) @receiver)
 (scope_resolution scope: (_) @receiver)
 ((call receiver: [(constant) (scope_resolution)] @call method: (_) @_method) (#eq? @_method "new"))
+(pair key: (hash_key_symbol) @reference @call !value)
+
+; Methods that a symbol names
+
+((call
+   !receiver
+   method: (_) @_macro
+   arguments: (argument_list (simple_symbol) @text @call))
+  (#match? @_macro "^((prepend_|append_)?(before|after|around)_\\w+|validate)$")
+  (#set! capture "reference")
+  (#set! pattern ":(?P<node>.+)"))
+((call
+   !receiver
+   method: (_) @_macro
+   arguments: (argument_list (pair key: (_) @_option value: (simple_symbol) @text @call)))
+  (#match? @_macro "^((skip_|prepend_|append_)?(before|after|around)_\\w+|validates?(_\\w+)?|rescue_from|delegate)$")
+  (#any-of? @_option "if" "unless" "with" "to")
+  (#set! capture "reference")
+  (#set! pattern ":(?P<node>\\w.*)"))
+((call !receiver method: (_) @_macro arguments: (argument_list (simple_symbol) @text))
+  (#match? @_macro "^(skip_\\w+_action|helper_method|private|protected|public|module_function|private_class_method|validates)$")
+  (#set! capture "reference")
+  (#set! pattern ":(?P<node>.+)"))
+((call !receiver method: (_) @_macro arguments: (argument_list . (_) . (simple_symbol) @text))
+  (#eq? @_macro "alias_method")
+  (#set! capture "reference")
+  (#set! pattern ":(?P<node>.+)"))
+((call !receiver method: (_) @_method arguments: (argument_list . (simple_symbol) @text @call))
+  (#any-of? @_method "send" "public_send" "__send__" "method")
+  (#set! capture "reference")
+  (#set! pattern ":(?P<node>.+)"))
+((call receiver: (_) @of method: (_) @_method arguments: (argument_list . (simple_symbol) @text @call))
+  (#any-of? @_method "send" "public_send" "__send__" "method" "try" "try!")
+  (#set! capture "key.quoted")
+  (#set! pattern ":(?P<node>.+)"))
+; The receiver of `&:name` is not known, and neither is the type of this `@of`.
+((block_argument (simple_symbol) @text @call) @of (#set! capture "key.quoted") (#set! pattern ":(?P<node>.+)"))

@@ -87,7 +87,17 @@
 [(string_literal) (raw_string_literal) (char_literal) (lifetime) (label) (fragment_specifier)
  (line_comment inner: (_)) (block_comment inner: (_))] @ignore
 (attribute (identifier) @ignore)
-(field_initializer field: (_) @ignore)
+(struct_expression
+  name: (_) @of
+  body: (_ [(field_initializer field: (field_identifier) @key) (shorthand_field_initializer (identifier) @key.shorthand)]))
+(struct_pattern
+  type: (_) @of
+  (field_pattern name: [(field_identifier) @key (shorthand_field_identifier) @key.shorthand]))
+; A constant that a format string captures. macros.py makes calls of some macros.
+(([(token_tree (string_literal) @text) (arguments (string_literal) @text)])
+  (#match? @text "[{][A-Z]")
+  (#set! capture "reference")
+  (#set! pattern "[{][{]|[{](?P<node>[A-Z][A-Z0-9_]+)[}:]"))
 (field_expression
   value: [(call_expression) (index_expression) (parenthesized_expression) (struct_expression)
           (field_expression field: (integer_literal))] @receiver)

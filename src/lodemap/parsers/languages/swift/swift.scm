@@ -72,17 +72,17 @@
 ; `.open` is a member of the type that is expected there. With the dot itself as its type, it is unknown.
 (switch_statement
   expr: (_) @of
-  (switch_entry (switch_pattern (pattern "." . (simple_identifier) @key))))
+  (switch_entry (switch_pattern (pattern "." . (simple_identifier) @key.quoted))))
 (assignment
   target: (_) @of
-  result: [(prefix_expression "." . (simple_identifier) @key)
-           (call_expression . (prefix_expression "." . (simple_identifier) @key))])
-(equality_expression lhs: (_) @of rhs: (prefix_expression "." . (simple_identifier) @key))
+  result: [(prefix_expression "." . (simple_identifier) @key.quoted)
+           (call_expression . (prefix_expression "." . (simple_identifier) @key.quoted))])
+(equality_expression lhs: (_) @of rhs: (prefix_expression "." . (simple_identifier) @key.quoted))
 (property_declaration
   (type_annotation (_) @of)
-  value: [(prefix_expression "." . (simple_identifier) @key)
-          (call_expression . (prefix_expression "." . (simple_identifier) @key))])
-((prefix_expression "." @of . (simple_identifier) @key) (#not-eq? @key "init"))
+  value: [(prefix_expression "." . (simple_identifier) @key.quoted)
+          (call_expression . (prefix_expression "." . (simple_identifier) @key.quoted))])
+((prefix_expression "." @of . (simple_identifier) @key.quoted) (#not-eq? @key.quoted "init"))
 ((prefix_expression "." . (simple_identifier) @ignore) (#eq? @ignore "init"))
 (prefix_expression "." @receiver . [(navigation_expression) (call_expression)])
 (pattern (pattern "." @receiver))
