@@ -107,7 +107,7 @@ def _declarations(captures: Captures, imported: set[int]) -> tuple[dict[int, Any
     """The candidates for definitions, by the offset of their name, and a `Binding` row for every name."""
     named: dict[int, Any] = {}
     bindings: list[tuple[int, ...]] = []
-    taken = {role: set(imported) for role in (Role.LOCAL, Role.FIELD, Role.EXPORT)}
+    taken = {role: set(imported) for role in (Role.LOCAL, Role.FIELD, Role.EXPORT, Role.ENTRY)}
     for lead, _, matches in captures.groups:
         kind = lead.partition("definition.")[2]
         role = Role.DEFINITION if kind else _ROLES.get(lead)

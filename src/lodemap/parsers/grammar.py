@@ -29,7 +29,7 @@ _MARKS = frozenset(
     | {"comment", "decorator", "prefix", "doc", "package", "subject", "uncalled"}
 )
 _LEADS = frozenset(
-    {"local", "parameter", "outer", "narrowed", "field", "export", "extension", "text"}
+    {"local", "parameter", "outer", "narrowed", "field", "export", "entry", "extension", "text"}
     | {"key", "key.shorthand", "key.quoted", "element"}
     | {"import", "import.export", "import.names", "specifier"}
 )

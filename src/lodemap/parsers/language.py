@@ -111,6 +111,8 @@ class Language(NamedTuple):
     """Where a type's members can be named with no receiver: directly in its body, or in its methods too."""
     locals_hoist: bool = False
     """Whether a local hides outer names in all of its scope, and not only after its declaration."""
+    locals_outlive_blocks: bool = False
+    """Whether a local that a branch assigns is still in scope after the branch."""
     ignores_case: bool = False
     """Whether a call may spell the name of a function or a class in another letter case."""
     global_names: bool = False
@@ -170,6 +172,10 @@ class Language(NamedTuple):
     """Methods whose result an `@entered` capture binds, as `with x as y` binds that of `__enter__`."""
     casts: tuple[str, ...] = ()
     """Built-in functions whose first argument is the type of their result."""
+    injectors: tuple[str, ...] = ()
+    """Functions of libraries that return an instance of the type that they are given, such as `inject`."""
+    wrappers: str = ""
+    """A regular expression for the functions of libraries whose result stands for their first argument."""
     inferred_types: tuple[str, ...] = ()
     """Type names that ask for the type to be inferred from the value, such as `var`."""
     untyped: tuple[str, ...] = ()
@@ -178,6 +184,8 @@ class Language(NamedTuple):
     """Methods of library containers that return an element."""
     element_callbacks: tuple[str, ...] = ()
     """Methods of library containers that pass each element to a function."""
+    result_callbacks: tuple[str, ...] = ()
+    """Methods of the `transparent_types` that pass their value to a function, such as `then`."""
     transparent_types: tuple[str, ...] = ()
     """Generic types that stand for their first argument, such as `Optional` or `Box`."""
     transparent_calls: tuple[str, ...] = ()

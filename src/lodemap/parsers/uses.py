@@ -32,6 +32,8 @@ class Role(IntEnum):
     """The scope declares that the name is not its own, as with `global`."""
     NARROWED = 6
     """The name has a narrower type in the scope where that type is written."""
+    ENTRY = 7
+    """A key of an object literal whose value is a name, as in `return { save }`."""
 
 
 class Source(IntEnum):

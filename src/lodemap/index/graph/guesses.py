@@ -80,13 +80,18 @@ def _candidates(
         is_local = definition.parent >= 0 and unit.definitions[definition.parent].kind in FUNCTION_KINDS
         if has_receiver:
             fits = (is_member or not unit.language.rules) and (
-                definition.kind == "method" or not is_local or bool(unit.rows(name, Role.FIELD))
+                definition.kind == "method" or not is_local or _is_handed_out(unit, name)
             )
         else:
             fits = (not is_member or unit.language.bare_members == "always") and not is_local
         if fits and unit.family == family and not (is_call and definition.kind == "field"):
             found.setdefault((symbol.path, definition.qualified_name), symbol)
     return list(found.values())
+
+
+def _is_handed_out(unit: Unit, name: str) -> bool:
+    """Whether a file makes a name a member of some object, so that a local function may be used elsewhere."""
+    return bool(unit.rows(name, Role.FIELD) or unit.rows(name, Role.ENTRY))
 
 
 def _is_test(snapshot: Snapshot, path: str) -> bool:

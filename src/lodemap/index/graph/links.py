@@ -7,6 +7,7 @@ from lodemap.index.graph.guesses import Proximity, guess
 from lodemap.index.graph.imports import importers
 from lodemap.index.graph.schemas import schema_uses
 from lodemap.index.graph.templates import TemplateCall, auto_import_name, calls_from, calls_to
+from lodemap.index.resolve.file.objects import other_names
 from lodemap.index.resolve.file.occurrences import Site
 from lodemap.index.resolve.file.types import SymbolId, symbol_of
 from lodemap.index.resolve.file.unit import Unit
@@ -15,7 +16,7 @@ from lodemap.index.resolve.names.imports import DEFAULT_EXPORT
 from lodemap.index.resolve.resolver import resolver_of
 from lodemap.index.storage.snapshot import Snapshot
 from lodemap.parsers.modules import shared_depth
-from lodemap.parsers.uses import FUNCTION_KINDS, ImportFact
+from lodemap.parsers.uses import FUNCTION_KINDS, Binding, ImportFact
 
 # With more guesses than this from nearby folders alone, the name is a common word and all are dropped.
 _MAX_WEAK_GUESSES = 40
@@ -136,7 +137,8 @@ def _distinct(snapshot: Snapshot, targets: list[SymbolId]) -> Iterable[SymbolId]
 def _link(snapshot: Snapshot, unit: Unit, site: Site, target: SymbolId, resolved: bool) -> Link:
     container = unit.definition_at(site.start)
     is_call = site.is_call and not unit.declares(site.start)
-    kind = "import" if unit.imports_at(site.start) else "call" if is_call else "use"
+    is_import = unit.imports_at(site.start) and site.name not in unit.language.loaders
+    kind = "import" if is_import else "call" if is_call else "use"
     is_function = snapshot.definitions(target.path)[target.ordinal].kind in ("function", "method")
     if (base := unit.base_at(site.start, site.end)) and not (site.is_call and is_function):
         kind, scope = base
@@ -214,13 +216,14 @@ class _Search:
         return sorted(paths, key=rank.__getitem__)[: self._max_files]
 
     def _in_file(self, unit: Unit, name: str, is_anonymous: bool) -> Iterator[Link]:
-        names = dict.fromkeys((name, *self._chaining, *self._aliases(unit, name, is_anonymous)))
+        names = list(dict.fromkeys((name, *self._chaining, *self._aliases(unit, name, is_anonymous))))
         for site in (site for each in names for site in unit.sites.named(each)):
             depth_cuts = self._resolver.program.memo.depth_cuts
             targets = self._resolver.uses.targets(unit, site)
             if targets and not self._named.isdisjoint(targets):
                 self._follow_exports(unit, site)
                 self._follow_subclass(unit, site)
+                self._follow_bindings(unit, other_names(unit, site), names)
             if targets and (not self._same.isdisjoint(targets) or self._constructs(unit, site, targets)):
                 yield from self._confirmed(unit, site, targets)
             elif targets and site.is_call and self._may_dispatch(unit, site, targets):
@@ -258,11 +261,21 @@ class _Search:
         """Whether an import brings in the target, or may do so beyond the resolver's depth limit."""
         memo = self._resolver.program.memo
         depth_cuts = memo.depth_cuts
-        is_target = not self._named.isdisjoint(self._resolver.imports.imported(unit, fact))
+        imported = self._resolver.imports.imported(unit, fact)
+        is_target = not self._named.isdisjoint(self._resolver.aliases.symbols(imported))
         return is_target or (self._guesses and memo.depth_cuts > depth_cuts)
 
     def _follow_exports(self, unit: Unit, site: Site) -> None:
         self._pending += [(name, unit.path) for name in unit.exported_as(site.end)]
+
+    def _follow_bindings(self, unit: Unit, bindings: Iterable[Binding], names: list[str]) -> None:
+        """Also search for names that stand for the target. A local is added to the `names` of its file."""
+        for binding in bindings:
+            name, row = unit.text(binding.start, binding.end), unit.declared_at(binding.start)
+            if row is None or isinstance(unit.meaning(row), SymbolId):
+                self._pending.append((name, unit.path))
+            elif name not in names:
+                names.append(name)
 
     def _follow_subclass(self, unit: Unit, site: Site) -> None:
         """Also search for a subclass that inherits the target constructor, since calling it runs that."""

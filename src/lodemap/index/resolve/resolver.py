@@ -3,6 +3,7 @@
 `docs/resolution.md` explains the layers and follows one name through them.
 """
 
+from lodemap.index.resolve.inference.aliases import Aliases
 from lodemap.index.resolve.inference.callbacks import Callbacks
 from lodemap.index.resolve.inference.expressions import Expressions
 from lodemap.index.resolve.inference.keys import Keys
@@ -68,8 +69,19 @@ class Resolver:
             program, imports, names, hierarchy, members, annotations, overloads, extensions, values
         )
         self.expressions = expressions
-        keys = Keys(program, hierarchy, members, annotations, values, expressions, lambda: self.uses)
+        aliases = self.aliases = Aliases(program, members, expressions, lambda: self.uses)
+        keys = Keys(program, hierarchy, members, annotations, values, expressions, aliases, lambda: self.uses)
         self.uses: Uses = Uses(
-            program, namespaces, imports, names, hierarchy, members, overloads, extensions, expressions, keys
+            program,
+            namespaces,
+            imports,
+            names,
+            hierarchy,
+            members,
+            overloads,
+            extensions,
+            expressions,
+            aliases,
+            keys,
         )
         callbacks: Callbacks = Callbacks(program, annotations, values, self.uses)

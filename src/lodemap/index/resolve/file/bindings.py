@@ -11,6 +11,8 @@ from lodemap.index.resolve.file.scopes import Scope, ScopeKind, ScopeTree
 from lodemap.index.resolve.file.types import SymbolId, Variable
 from lodemap.parsers.uses import Binding, Role
 
+_MEMBER_ROLES = frozenset(role.value for role in (Role.FIELD, Role.EXPORT, Role.ENTRY))
+"""These bind a name in a type, a module or an object, and not in a scope."""
 _RENAMED = re.compile(rb"(?<![\w$])([\w$]++) ?: ?\Z")
 
 
@@ -45,7 +47,7 @@ class Bindings(Layout):
             starts, _, roles, type_starts, *_ = self._bindings
             for row in sorted(self._rows.get(name.encode(), ()), key=starts.__getitem__):
                 place = type_starts[row] if roles[row] == Role.NARROWED else starts[row]
-                if roles[row] not in (Role.FIELD, Role.EXPORT) and (scope := self._binder(place)):
+                if roles[row] not in _MEMBER_ROLES and (scope := self._binder(place)):
                     found.setdefault(scope, []).append(row)
             for scope in [scope for scope in found if roles[found[scope][0]] == Role.OUTER and scope.parent]:
                 del found[scope]
@@ -81,6 +83,15 @@ class Bindings(Layout):
             and not type_starts[row] <= offset < type_ends[row]
             and not value_starts[row] <= offset < value_ends[row]
         ]
+
+    def reaching(self, rows: list[int], offset: int) -> list[int]:
+        """Of a variable's assignments, latest first, those whose value it may still have at an offset.
+
+        An assignment that is indented further than the use is taken to be in a branch that may not run.
+        """
+        depth, starts = self.indentation(offset), self._bindings[0]
+        certain = (place for place, row in enumerate(rows) if self.indentation(starts[row]) <= depth)
+        return rows[: next(certain, len(rows)) + 1]
 
     def exported_as(self, value_end: int) -> list[str]:
         """The names under which the expression that ends at an offset is exported."""
@@ -141,8 +152,7 @@ class Bindings(Layout):
     @cached_property
     def _declared(self) -> dict[int, int]:
         starts, _, roles, *_ = self._bindings
-        elsewhere = (Role.FIELD.value, Role.EXPORT.value)
-        return {start: row for row, start in enumerate(starts) if roles[row] not in elsewhere}
+        return {start: row for row, start in enumerate(starts) if roles[row] not in _MEMBER_ROLES}
 
     @cached_property
     def _named_at(self) -> dict[int, int]:

@@ -173,8 +173,10 @@ class Layout(StoredFile):
         return ".".join(self.text(starts[each], ends[each]) for each in range(first, index + 1) if starts)
 
     def function_of(self, scope: Scope) -> Scope:
-        """The function around `scope`. For `f = () => ...`, that is the definition `f`."""
+        """The function around `scope`. For `f = () => ...` and `f = wrap(() => ...)`, that is `f`."""
         function = next((each for each in scope.outwards() if each.kind is ScopeKind.FUNCTION), scope)
         named = function.parent
-        is_value = named and named.ordinal >= 0 > function.ordinal and named.end == function.end
-        return named if named and is_value and named.kind is ScopeKind.FUNCTION else function
+        if not named or not named.ordinal >= 0 > function.ordinal or named.kind is not ScopeKind.FUNCTION:
+            return function
+        is_wrapped = self.language.wrappers and self.source.endswith(b")", 0, named.end)
+        return named if is_wrapped or named.end == function.end else function

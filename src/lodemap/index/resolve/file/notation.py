@@ -26,6 +26,9 @@ _MEMBER = re.compile(rf"{_GAP}[?!&]*(?:\.|::|->|\\|:(?=\w)){_GAP}({NAME})", re.S
 _SUFFIX = re.compile(r"\s*\.(\d{1,2})\b|\?(?![?:])")
 _OPENER = re.compile(r"!*(?:\?\.|::|\.)?(?:([(\[<])| ?(\{))")
 _TAIL = re.compile(rf"[?!]*{_GAP}(?:(as[?!]?|satisfies|or|if|\|\||\?\?|\?:)\s+|$)", re.S)
+_CHOICE = r"(?<=\s)(?:if|else|or|\|\||\?[?:]?|:)(?=\s)"
+_MAY_CHOOSE = re.compile(r"\s(?:else|or|\|\||\?[?:]?)\s")
+_CHOICE_TOKENS = re.compile(rf"{_STRING}|{_COMMENT}|(?P<choice>{_CHOICE})|=>|\blambda\b|[][(){{}}]", re.S)
 _TYPE_LITERAL = re.compile(r"(?:\[[\w.]*\]|map\[)[^{(]*[\w\]](?=[{(])")
 _TYPE_NOISE = re.compile(
     r"(?:\s|[:*&?^|\"]|'\w+\s|'|->|\.\.\.|\\|pub\([\w ]+\)"
@@ -60,6 +63,8 @@ class Step(NamedTuple):
 
     op: Op
     text: str = ""
+    types: str = ""
+    """The type arguments of a call."""
 
 
 class Shape(Enum):
@@ -100,6 +105,7 @@ def _chain(text: str, depth: int) -> tuple[Step, ...] | None:
         channel = _chain(text[2:], depth + 1) if depth < 8 else None
         return channel and (*channel, Step(Op.INDEX))
     steps, at, constructs = _head(text, _end(_PREFIX, text, 0), depth)
+    types = ""
     while steps and len(steps) < MAX_STEPS:
         if suffix := _SUFFIX.match(text, at):
             steps.append(Step(Op.PLACE, suffix[1]) if suffix[1] else Step(Op.UNWRAP))
@@ -114,8 +120,9 @@ def _chain(text: str, depth: int) -> tuple[Step, ...] | None:
             elif bracket == "[":
                 steps.append(Step(Op.INDEX, inside))
             elif bracket != "<":
-                steps.append(Step(Op.NEW if constructs or bracket == "{" else Op.CALL, inside))
+                steps.append(Step(Op.NEW if constructs or bracket == "{" else Op.CALL, inside, types))
                 constructs = False
+            types = inside if bracket == "<" else ""
         elif at and (tail := _TAIL.match(text, at)):
             if tail[1] and tail[1].startswith("as") and text[tail.end() :] != "const":
                 return (Step(Op.CAST, text[tail.end() :].rpartition(" as ")[2]),)
@@ -141,6 +148,26 @@ def _head(text: str, at: int, depth: int) -> tuple[list[Step], int, bool]:
     if re.match(r" ?[\w$]", text[end : end + 2]) and not _TAIL.match(text, end):
         return [Step(Op.CAST, inside)], len(text), False
     return list(_chain(inside, depth + 1) or ()), end, False
+
+
+def alternatives(text: str) -> list[str]:
+    """The expressions that `a or b`, `a if c else b` or `c ? a : b` chooses from; otherwise just `text`."""
+    if not _MAY_CHOOSE.search(text):
+        return [text]
+    found, start, depth, previous = [], 0, 0, ""
+    for token in _CHOICE_TOKENS.finditer(text):
+        sign = token[0]
+        depth += (sign in "([{") - (sign in ")]}")
+        if depth or not (token["choice"] or sign in ("=>", "lambda")):
+            continue
+        if not token["choice"]:
+            return [text]
+        found.append((text[start : token.start()], previous))
+        start, previous = token.end(), "if" if previous == "if" and sign != "else" else sign
+        # What came since the last `:` was a condition.
+        while sign == "?" and found and found.pop()[1] not in ("", ":", "?"):
+            pass
+    return [part.strip() for part, before in (*found, (text[start:], previous)) if before != "if"]
 
 
 def closing(text: str, start: int) -> int:

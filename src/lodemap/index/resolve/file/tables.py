@@ -15,6 +15,7 @@ if TYPE_CHECKING:
 Span = tuple[int, int]
 
 _MAX_EXPRESSION = 20_000
+_MAX_INDENTATION = 200
 
 
 class StoredFile:
@@ -35,6 +36,11 @@ class StoredFile:
 
     def offset(self, line: int) -> int:
         return self._line_starts[min(line, len(self._line_starts)) - 1]
+
+    def indentation(self, offset: int) -> int:
+        start = self.offset(self.line(offset))
+        head = self.source[start : start + _MAX_INDENTATION]
+        return len(head) - len(head.lstrip(b" \t"))
 
     def columns(self, table: str, width: int = 2) -> list[Sequence[int]]:
         """The columns of a stored table with `width` numbers in each row, unpacked on first use."""

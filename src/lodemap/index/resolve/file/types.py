@@ -69,7 +69,18 @@ class Either:
     choices: tuple[Value, ...]
 
 
-type Value = SymbolId | Module | Namespace | External | Applied | Signature | Super | Either
+@dataclass(frozen=True, slots=True)
+class ObjectLiteral:
+    """The object that a range of a file builds. Its members are the methods and entries in that range."""
+
+    path: str
+    start: int
+    end: int
+    is_open: bool
+    """Whether it may also have members from elsewhere, as with `...other`."""
+
+
+type Value = SymbolId | Module | Namespace | External | Applied | Signature | Super | Either | ObjectLiteral
 type Meaning = SymbolId | Variable | Module | Namespace | External
 type Meanings = tuple[Meaning, ...]
 """The bindings of a name in the innermost scope that has any, best first. Empty if the name is unknown."""

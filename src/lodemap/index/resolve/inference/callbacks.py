@@ -28,7 +28,14 @@ class Callbacks:
             receiver = self._uses.receiver(unit, site)
             if isinstance(receiver, External):
                 return self._values.element(receiver)
-        for callee in self._uses.targets(unit, site) or ():
+        callees = self._uses.targets(unit, site) or ()
+        if (
+            site.receiver
+            and site.name in unit.language.result_callbacks
+            and not (callees or place or argument)
+        ):
+            return self._uses.receiver(unit, site)
+        for callee in callees:
             expected = self._expected(self._uses.constructor(callee) or callee, argument)
             if expected and place < len(expected.parameters):
                 return expected.parameters[place]

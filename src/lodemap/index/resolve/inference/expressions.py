@@ -1,8 +1,12 @@
 """Infer the type of an expression, from its first name through each member access, call and index."""
 
-from lodemap.index.resolve.file.notation import Op, Step, chain, split
+import re
+
+from lodemap.index.resolve.file.notation import Op, Step, alternatives, chain, split
+from lodemap.index.resolve.file.objects import own_object
 from lodemap.index.resolve.file.types import (
     EXTERNAL,
+    Either,
     External,
     Meanings,
     Namespace,
@@ -24,7 +28,10 @@ from lodemap.index.resolve.types.extensions import Extensions
 from lodemap.index.resolve.types.hierarchy import Hierarchy
 from lodemap.index.resolve.types.members import Members
 from lodemap.index.resolve.types.overloads import Overloads
-from lodemap.parsers.uses import FUNCTION_KINDS
+from lodemap.parsers.uses import FUNCTION_KINDS, TYPE_KINDS
+
+_MAX_ALTERNATIVES = 6
+_TYPE_AS_VALUE = re.compile(r"((?:[\w$]*+[.\\])*?[A-Z][\w$]*)(?:\.class|::class(?:\.java)?)?")
 
 
 class Expressions:
@@ -53,8 +60,11 @@ class Expressions:
 
     def evaluate(self, unit: Unit, text: str, offset: int) -> Value | None:
         """The value of the expression `text`, with names looked up at an offset of a file."""
-        steps = chain(text)
-        return self._follow(unit, steps, offset) if steps else None
+        chains = map(chain, alternatives(text)[:_MAX_ALTERNATIVES])
+        values = [self._follow(unit, steps, offset) if steps else None for steps in chains]
+        if len(values) == 1:
+            return values[0]
+        return self._values.either(values) or next(iter(values), None)
 
     def denoted(self, unit: Unit, start: int, end: int) -> Meanings:
         """The definitions that an expression refers to, if it ends in a name."""
@@ -71,7 +81,7 @@ class Expressions:
         receiver: Value | None = None
         meanings: Meanings = ()
         name = qualifier = ""
-        for place, (op, text) in enumerate(steps):
+        for place, (op, text, types) in enumerate(steps):
             is_call = place + 1 < len(steps) and steps[place + 1].op is Op.CALL
             if op is Op.CALL and name in language.casts and not symbol_of(value):
                 value = self._annotations.type_named(unit, "".join(split(text)[:1]), offset)
@@ -82,6 +92,8 @@ class Expressions:
                 value = wrapped or self._called(
                     unit, self._overload(unit, meanings, text, offset) or value, receiver, name
                 )
+                if not value and name in language.injectors:
+                    value = self._injected(unit, "".join(split(text or types)[:1]), offset)
             elif op is Op.MEMBER:
                 meanings = self._extensions.member(unit, value, text, offset)
                 receiver, meanings = value, self._program.for_use(unit, meanings, is_call)
@@ -113,6 +125,12 @@ class Expressions:
             case Op.LITERAL:
                 return External(name="string") if step.text == '"' else EXTERNAL
         return value
+
+    def _injected(self, unit: Unit, argument: str, offset: int) -> Value | None:
+        """The instance that a container or a mocking library gives for a type, as in `inject(Service)`."""
+        name = _TYPE_AS_VALUE.fullmatch(argument)
+        symbol = symbol_of(name and self._annotations.type_named(unit, name[1], offset, keep_variable=True))
+        return symbol if symbol and self._program.definition(symbol).kind in TYPE_KINDS else None
 
     def _at_place(self, value: Value | None, place: int) -> Value | None:
         """A field that is named by its position, as in `pair.0`."""
@@ -146,19 +164,16 @@ class Expressions:
         if name in unit.language.super_names and (around := self._hierarchy.enclosing(unit, offset)):
             return Super(around), ()
         is_module = name in unit.language.relative_modules and unit.starts_path(name, offset)
-        if (
-            name in unit.language.self_names
-            and not is_module
-            and (around := self._hierarchy.enclosing(unit, offset))
-        ):
-            return around, ()
+        is_self = name in unit.language.self_names and not is_module
+        if is_self and (own := self._hierarchy.enclosing(unit, offset) or own_object(unit, offset)):
+            return own, ()
         meanings = self._names.lookup(unit, name, offset, is_call=is_call)
         meanings = meanings or self._extensions.unqualified(unit, name, offset)
         # An external type keeps its name, by which its extension blocks are found.
         if not meanings and unit.language.extension_blocks and name.lstrip("_")[:1].isupper():
             return External(name=name), ()
         meanings = self._program.for_use(unit, meanings, is_call)
-        return self._values.of(meanings), meanings
+        return self._values.at(unit, meanings, offset), meanings
 
     def _accessed(self, unit: Unit, receiver: Value | None, meanings: Meanings, name: str) -> Value | None:
         if not any(isinstance(each, SymbolId | Variable) for each in meanings):
@@ -192,6 +207,8 @@ class Expressions:
             return callee
         if isinstance(callee, Signature):
             return callee.result
+        if isinstance(callee, Either):
+            return self._values.either(self._called(unit, each, receiver, name) for each in callee.choices)
         if isinstance(callee, External):
             is_constructed = unit.language.extension_blocks and name and name == callee.name
             return callee if is_constructed else None

@@ -6,6 +6,7 @@ from lodemap.index.resolve.file.calls import call_around, parameter_type
 from lodemap.index.resolve.file.occurrences import Site
 from lodemap.index.resolve.file.types import Either, SymbolId, Value, symbol_of
 from lodemap.index.resolve.file.unit import Unit
+from lodemap.index.resolve.inference.aliases import Aliases
 from lodemap.index.resolve.inference.expressions import Expressions
 from lodemap.index.resolve.inference.values import Values
 from lodemap.index.resolve.program import Program
@@ -29,6 +30,7 @@ class Keys:
         annotations: Annotations,
         values: Values,
         expressions: Expressions,
+        aliases: Aliases,
         uses: Later[UseTargets],
     ) -> None:
         self.memo = program.memo
@@ -38,14 +40,18 @@ class Keys:
         self._annotations = annotations
         self._values = values
         self._expressions = expressions
+        self._aliases = aliases
         self._uses = uses
 
     def fields(self, unit: Unit, site: Site) -> list[SymbolId]:
         """The members that a key names. There are none if the type that it belongs to is not known."""
-        if not site.key_of or not self._program.defined(site.name):
+        if not site.key_of:
+            return []
+        # Most keys of literals name no field at all, and their context is slow to read.
+        if unit.source.startswith(b"{", site.key_of[0]) and not self._program.defined(site.name):
             return []
         found = self._members.member(self._owner(unit, *site.key_of), site.name, unit)
-        symbols = (each for each in self._program.for_use(unit, found, False) if isinstance(each, SymbolId))
+        symbols = self._aliases.symbols(self._program.for_use(unit, found, False))
         return [each for each in symbols if unit.language.functions_construct or self._can_be_set(each)]
 
     def _can_be_set(self, member: SymbolId) -> bool:

@@ -7,6 +7,7 @@ from lodemap.index.resolve.file.notation import ARGUMENTS_START, closing, name_p
 from lodemap.index.resolve.file.occurrences import Site
 from lodemap.index.resolve.file.types import EXTERNAL, Meanings, Namespace, SymbolId, Value, Variable
 from lodemap.index.resolve.file.unit import Unit
+from lodemap.index.resolve.inference.aliases import Aliases
 from lodemap.index.resolve.inference.expressions import Expressions
 from lodemap.index.resolve.inference.keys import Keys
 from lodemap.index.resolve.names.imports import Imports
@@ -32,6 +33,7 @@ class Uses:
         overloads: Overloads,
         extensions: Extensions,
         expressions: Expressions,
+        aliases: Aliases,
         keys: Keys,
     ) -> None:
         self._program = program
@@ -43,6 +45,7 @@ class Uses:
         self._overloads = overloads
         self._extensions = extensions
         self._expressions = expressions
+        self._aliases = aliases
         self._keys = keys
 
     def targets(self, unit: Unit, site: Site) -> list[SymbolId] | None:
@@ -66,7 +69,7 @@ class Uses:
         meanings = self._meanings(unit, site)
         if unit.language.functions_apart and not unit.imports_at(site.start):
             meanings = self._program.for_use(unit, meanings, site.is_call)
-        symbols = [each for each in meanings if isinstance(each, SymbolId)]
+        symbols = self._aliases.symbols(meanings, values=site.is_call or bool(site.receiver))
         if not symbols:
             is_unbound = meanings and isinstance(meanings[0], Namespace) and not self._is_external(unit, site)
             return None if not meanings or is_unbound else []
@@ -110,6 +113,9 @@ class Uses:
         if clauses := unit.imports_at(site.start):
             named = [fact for fact in clauses if site.name in (fact.member, *name_parts(fact.module)[-1:])]
             facts = [fact for fact in named if fact.member == site.name] or [f for f in named if not f.member]
+            if site.name in unit.language.loaders:
+                # In `() => import("a")`, the keyword stands for the module's default export.
+                facts = [fact for fact in clauses if fact.alias == site.name]
             return self._imports.imported(unit, facts[0]) if facts else (EXTERNAL,)
         if unit.declares(site.start):
             return self._of_prototype(unit, site) or self._reassigned(unit, site)

@@ -1,11 +1,15 @@
 """Infer the type of a variable, an alias or a function's result from its declaration."""
 
+from collections.abc import Iterable
+
 from lodemap.index.resolve.file.notation import is_nothing, split
 from lodemap.index.resolve.file.types import (
     EXTERNAL,
+    Either,
     External,
     Meaning,
     Meanings,
+    ObjectLiteral,
     SymbolId,
     Value,
     Variable,
@@ -18,7 +22,7 @@ from lodemap.index.resolve.types.annotations import Annotations
 from lodemap.index.resolve.types.hierarchy import Hierarchy
 from lodemap.index.resolve.types.members import Members
 from lodemap.index.resolve.upcalls import CallbackTypes, ExpressionTypes, Later
-from lodemap.parsers.uses import FUNCTION_KINDS, VALUE_KINDS, Binding, Role, Source
+from lodemap.parsers.uses import FUNCTION_KINDS, TYPE_KINDS, VALUE_KINDS, Binding, Role, Source
 
 _TYPE_ONLY_KINDS = ("interface", "type")
 _MAX_RESULTS = 6
@@ -51,7 +55,7 @@ class Values:
                 return self._bound(self._program.unit(meaning.path), meaning.row)
             if isinstance(meaning, SymbolId) and self._program.definition(meaning).kind in VALUE_KINDS:
                 held = self.stated(meaning)
-                return meaning if held is None or (held == EXTERNAL and self._is_literal(meaning)) else held
+                return meaning if held is None or self._is_own_literal(meaning, held) else held
             return meaning
         return None
 
@@ -68,11 +72,44 @@ class Values:
             return 0
         return 2 if is_nothing(unit.text(binding.value_start, binding.value_end)) else 1
 
-    def _is_literal(self, symbol: SymbolId) -> bool:
+    def _is_own_literal(self, symbol: SymbolId, held: Value) -> bool:
         """Whether a variable is an object literal, whose members are defined inside it."""
-        found = self._program.binding(symbol)
-        is_braced = found and found[0].source.startswith(b"{", found[1].value_start)
-        return bool(is_braced and found and found[0].language.functions_construct)
+        found = self._program.binding(symbol) if isinstance(held, ObjectLiteral) else None
+        return bool(found and found[0].source.startswith(b"{", found[1].value_start))
+
+    def either(self, values: Iterable[Value | None]) -> Value | None:
+        """What may be any of some values: those that are types of the tree, or None if there are none."""
+        flat = (one for each in values for one in (each.choices if isinstance(each, Either) else (each,)))
+        choices = tuple(dict.fromkeys(each for each in flat if each and self._has_members(each)))
+        return Either(choices) if len(choices) > 1 else next(iter(choices), None)
+
+    def _has_members(self, value: Value) -> bool:
+        symbol = symbol_of(value)
+        return (
+            self._program.definition(symbol).kind in TYPE_KINDS
+            if symbol
+            else isinstance(value, ObjectLiteral)
+        )
+
+    def at(self, unit: Unit, meanings: Meanings, offset: int) -> Value | None:
+        """The value of a name at an offset, where branches may have assigned it in different ways."""
+        rows = [each.row for each in meanings if isinstance(each, Variable) and each.path == unit.path]
+        is_reassigned = unit.language.locals_outlive_blocks and 1 < len(rows) == len(meanings)
+        if not is_reassigned or any(unit.binding(row).type_end for row in rows):
+            return self.of(meanings)
+        return self.either(self._bound(unit, row) for row in unit.reaching(rows, offset)) or self.of(meanings)
+
+    def _evaluated(self, unit: Unit, start: int, end: int) -> Value | None:
+        """The value of an expression whose range is known, which an object literal needs."""
+        text = unit.text(start, end)
+        value = None if is_nothing(text) else self._expressions().evaluate(unit, text, start)
+        if (
+            value in (None, EXTERNAL)
+            and unit.language.functions_construct
+            and unit.source.startswith(b"{", start)
+        ):
+            return ObjectLiteral(unit.path, start, end, value is None or "..." in text)
+        return value
 
     @recursive(None)
     def stated(self, symbol: SymbolId) -> Value | None:
@@ -88,11 +125,8 @@ class Values:
             )
         if kind not in FUNCTION_KINDS or binding.type_end:
             return self._bound(unit, row)
-        for start, end in unit.results(symbol.ordinal)[:_MAX_RESULTS]:
-            text = unit.text(start, end)
-            if not is_nothing(text) and (result := self._expressions().evaluate(unit, text, start)):
-                return result
-        return None
+        results = [self._evaluated(unit, *span) for span in unit.results(symbol.ordinal)[:_MAX_RESULTS]]
+        return self.either(results) or next(filter(None, results), None)
 
     @recursive(None)
     def _bound(self, unit: Unit, row: int) -> Value | None:
@@ -103,10 +137,9 @@ class Values:
                 return self._annotations.type_named(unit, text, binding.type_start)
         if not binding.value_end:
             return self._callbacks().parameter(unit, row) if binding.role == Role.PARAMETER else None
-        text, offset = unit.text(binding.value_start, binding.value_end), binding.value_start
         if binding.source == Source.TUPLE:
-            return self._unpacked(unit, binding, split(text))
-        value = None if is_nothing(text) else self._expressions().evaluate(unit, text, offset)
+            return self._unpacked(unit, binding, split(unit.text(binding.value_start, binding.value_end)))
+        value = self._evaluated(unit, binding.value_start, binding.value_end)
         if binding.source == Source.ITERABLE:
             return self.element(value)
         if binding.source == Source.UNWRAPPED:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from lodemap.index.resolve.file.scopes import Scope, ScopeKind
+from lodemap.index.resolve.file.scopes import ScopeKind
 from lodemap.index.resolve.file.types import (
     EXTERNAL,
     Applied,
@@ -11,6 +11,7 @@ from lodemap.index.resolve.file.types import (
     Meaning,
     Meanings,
     Namespace,
+    ObjectLiteral,
     Signature,
     Super,
     SymbolId,
@@ -62,9 +63,26 @@ class Members:
                 found = [self.member(choice, name, user) for choice in choices]
                 inside = (each for meanings in found for each in meanings if not isinstance(each, External))
                 return tuple(dict.fromkeys(inside)) or ((EXTERNAL,) if all(found) else ())
+            case ObjectLiteral():
+                return self._of_literal(container, name)
             case External() | Signature():
                 return (EXTERNAL,)
         return ()
+
+    def _of_literal(self, literal: ObjectLiteral, name: str) -> Meanings:
+        unit = self._program.unit(literal.path)
+        around, inside = unit.scopes.at(literal.start), range(literal.start, literal.end)
+        methods = (
+            SymbolId(unit.path, each)
+            for each in unit.ordinals.get(name, ())
+            if unit.name_start(each) in inside and unit.placed(each).parent is around
+        )
+        entries = (
+            Variable(unit.path, row)
+            for row in unit.rows(name, Role.ENTRY)
+            if (start := unit.binding(row).start) in inside and unit.scopes.at(start) is around
+        )
+        return (*methods, *entries) or (() if literal.is_open else (EXTERNAL,))
 
     def _of_symbol(self, symbol: SymbolId, name: str, user: Unit) -> Meanings:
         unit, definition = self._program.unit(symbol.path), self._program.definition(symbol)
@@ -145,18 +163,13 @@ class Members:
         for row in unit.rows(name, Role.FIELD):
             start = unit.binding(row).start
             receiver, scope = unit.sites.receiver(start), unit.scopes.at(start)
-            if not receiver and scope.kind is ScopeKind.VALUE and self._is_object_literal(unit, scope):
-                found.setdefault(SymbolId(unit.path, scope.ordinal), []).append(Variable(unit.path, row))
-            elif (
+            if (
                 not receiver
                 or scope.kind is ScopeKind.TYPE
                 or unit.text(*receiver) in unit.language.self_names
             ):
                 found.setdefault(self._hierarchy.enclosing(unit, start), []).append(Variable(unit.path, row))
         return found
-
-    def _is_object_literal(self, unit: Unit, scope: Scope) -> bool:
-        return unit.definitions[scope.ordinal].kind != "field"
 
     def _extending_files(self, symbol: SymbolId, name: str) -> Iterator[Unit]:
         unit = self._program.unit(symbol.path)

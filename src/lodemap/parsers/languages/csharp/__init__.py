@@ -18,6 +18,7 @@ LANGUAGES = (
         shared_imports="global",
         open_types=True,
         inferred_types=("var",),
+        injectors=("GetService", "GetRequiredService", "Resolve", "For"),
         untyped=("dynamic",),
         transparent_types=("Task", "ValueTask", "Nullable"),
         transparent_calls=("ConfigureAwait", "Where", "OrderBy", "ToList", "ToArray", "Values"),

@@ -22,6 +22,7 @@ JVM = Language(
     flat_packages=True,
     overloads=True,
     functions_apart=True,
+    injectors=("getBean", "getInstance", "get", "mock", "mockk", "spy"),
 )
 """What Java and Kotlin have in common."""
 

@@ -17,6 +17,10 @@ _FLOW_SIGNS = (
     r"|^ *+(?:[a-z]++ ){0,4}\w++\(\w++\??: [\w?]"
 )
 _HEAD_LENGTH = 4000
+_WRAPPERS = (
+    r"memo|forwardRef|observer|connect|styled|with[A-Z]\w*|lazy|dynamic|loadable|defineAsyncComponent"
+    r"|useCallback|debounce|throttle|once|memoize|cache|promisify"
+)
 
 
 def _dialect(text: str) -> str:
@@ -64,6 +68,9 @@ JAVASCRIPT = Language(
     functions_construct=True,
     loaders=("require", "import"),
     module_values=("exports", "="),
+    injectors=("inject", "get", "resolve"),
+    wrappers=_WRAPPERS,
+    result_callbacks=("then",),
     untyped=("any", "unknown", "object"),
     element_calls=("get", "pop", "shift", "find", "at"),
     element_callbacks=("forEach", "map", "flatMap", "filter", "find", "findIndex", "some", "every", "sort"),

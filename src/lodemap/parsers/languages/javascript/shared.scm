@@ -12,6 +12,29 @@
   key: (property_identifier) @name
   value: [(function_expression body: (_) @body) (arrow_function body: (statement_block) @body)]) @definition.method
 
+; A function inside a call that returns another function takes the name that the result is given.
+((variable_declarator
+   name: (identifier) @name
+   value: (call_expression
+     function: [(identifier) @_wrapper (member_expression property: (_) @_wrapper)]
+     arguments: (arguments [(arrow_function body: (_) @body) (function_expression body: (_) @body)]))) @definition.function
+  (#match? @_wrapper "^(use\\w*(Callback|Event|Fn)|memo|forwardRef|observer|debounce|throttle|once|memoize|cache|defineStore|asyncHandler|catchAsync)$"))
+((pair
+   key: (property_identifier) @name
+   value: (call_expression
+     function: [(identifier) @_wrapper (member_expression property: (_) @_wrapper)]
+     arguments: (arguments [(arrow_function body: (_) @body) (function_expression body: (_) @body)]))) @definition.method
+  (#match? @_wrapper "^(query|mutation|subscription|handler|action|use\\w*(Callback|Event|Fn)|debounce|throttle|once|memoize|asyncHandler|catchAsync)$"))
+(export_statement
+  "default" @export
+  value: (call_expression
+    arguments: (arguments . (function_expression name: (_) @name @value body: (_) @body) @definition.function)))
+(export_statement
+  "default" @name
+  value: (call_expression
+    arguments: (arguments
+      . [(function_expression !name body: (_) @body) (arrow_function body: (_) @body)] @definition.function)))
+
 (for_statement initializer: (_ (variable_declarator name: (identifier) @local value: (_)? @value)))
 (lexical_declaration "const" (variable_declarator name: (identifier) @name value: (_) @value) @definition.constant)
 (variable_declarator name: (identifier) @name value: (_)? @value) @definition.variable
@@ -49,6 +72,9 @@
     object: (call_expression function: (_) @_loader arguments: (arguments . (string) @module))
     property: (_) @member)) @import
   (#eq? @_loader "require"))
+((arrow_function body: (call_expression function: (import) @reference arguments: (arguments . (string) @module)) @import)
+  (#set! member "default")
+  (#set! alias "import"))
 ((call_expression function: [(identifier) (import)] @_loader arguments: (arguments . (string) @module)) @import
   (#any-of? @_loader "require" "import"))
 ((new_expression constructor: (identifier) @_url arguments: (arguments . (string) @module . (member_expression) @_base)) @import
@@ -85,9 +111,21 @@
 (array_pattern (identifier) @local)
 (rest_pattern (identifier) @local)
 (assignment_pattern left: (identifier) @local)
-(variable_declarator
-  value: (object [(shorthand_property_identifier) @field @value
-                  (pair key: (property_identifier) @field value: (identifier) @value)]))
+([(variable_declarator
+    value: (object [(shorthand_property_identifier) @entry @value
+                    (pair key: (property_identifier) @entry value: [(identifier) (member_expression)] @value)]))
+  (return_statement
+    (object [(shorthand_property_identifier) @entry @value
+             (pair key: (property_identifier) @entry value: [(identifier) (member_expression)] @value)]))
+  (parenthesized_expression
+    (object [(shorthand_property_identifier) @entry @value
+             (pair key: (property_identifier) @entry value: [(identifier) (member_expression)] @value)]))
+  (export_statement
+    value: (object [(shorthand_property_identifier) @entry @value
+                    (pair key: (property_identifier) @entry value: [(identifier) (member_expression)] @value)]))])
+; A Vue watcher has the name of what it watches, and is no member of the component.
+((pair key: (property_identifier) @_option value: (object) @scope) (#eq? @_option "watch"))
+(arrow_function body: (parenthesized_expression (object) @result))
 (return_statement (_) @result)
 (arrow_function body: [(call_expression) (new_expression) (identifier) (member_expression)] @result)
 

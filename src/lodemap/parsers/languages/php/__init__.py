@@ -52,6 +52,8 @@ LANGUAGES = (
         constructors=("__construct",),
         functions_apart=True,
         ignores_case=True,
+        locals_outlive_blocks=True,
+        injectors=("app", "resolve", "make", "get", "createMock", "createStub", "mock"),
         global_names=True,
     ),
 )

@@ -24,6 +24,7 @@ LANGUAGES = (
         constructors=("__init__", "__new__"),
         bare_members="in_body",
         locals_hoist=True,
+        locals_outlive_blocks=True,
         imports_reexport=True,
         closed_scope=True,
         entering_methods=("__enter__", "__aenter__"),

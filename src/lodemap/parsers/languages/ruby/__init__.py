@@ -59,6 +59,7 @@ LANGUAGES = (
         super_names=("super",),
         constructors=("initialize",),
         bare_members="always",
+        locals_outlive_blocks=True,
         global_names=True,
         imports_files=True,
         open_types=True,
