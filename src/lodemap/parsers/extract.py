@@ -20,7 +20,16 @@ _SOURCES = {source.name.lower(): source.value for source in Source}
 _ONLY_WORDS = bytes(byte if byte in WORD_BYTES else ord(" ") for byte in range(256))
 _MUCH_BYTES = 200
 _MUCH_SHARE = 0.2
-_STORED_MARKS = ("scope", "scope.function", "extends", "implements", "result", "package", "subject")
+_STORED_MARKS = (
+    "scope",
+    "scope.function",
+    "extends",
+    "implements",
+    "result",
+    "yielded",
+    "package",
+    "subject",
+)
 
 
 def extract(language: str, text: str) -> Facts:

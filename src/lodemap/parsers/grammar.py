@@ -26,7 +26,7 @@ _BYTES_PER_CHECK = 10
 _READ_BYTES = 4096
 _MARKS = frozenset(
     {"reference", "call", "receiver", "scope", "scope.function", "extends", "implements", "result", "ignore"}
-    | {"comment", "decorator", "prefix", "doc", "package", "subject", "uncalled"}
+    | {"comment", "decorator", "prefix", "doc", "package", "subject", "uncalled", "yielded"}
 )
 _LEADS = frozenset(
     {"local", "parameter", "outer", "narrowed", "field", "export", "entry", "extension", "text"}

@@ -35,6 +35,37 @@ class Schema(NamedTuple):
     """Given any file's text: the offset of each use in a query, and whether that use is certain."""
 
 
+class Accessor(NamedTuple):
+    """A method that a macro, an annotation or a framework derives from a member, as `getAge` from `age`.
+
+    In `name` and `source`, `*` is the part that they share. After a letter, that part is capitalised.
+    """
+
+    name: str
+    source: str
+    """The name of the member; empty for a method that comes from the type as a whole."""
+    kinds: tuple[str, ...] = ()
+    """The kinds of member that it applies to."""
+    marker: str = ""
+    """A regular expression that must occur before the name of the member, or of its type."""
+    returns: Literal["unknown", "value", "owner"] = "unknown"
+
+
+class FixtureSyntax(NamedTuple):
+    """How a test framework passes the result of a function to the parameters that have its name."""
+
+    decorator: str
+    """A regular expression for what marks a fixture. Its group `name`, if it matches, renames the fixture."""
+    tests: str
+    """A regular expression for the names of tests."""
+    request: str
+    """A regular expression for the text before a string that names a fixture."""
+    given: str
+    """A regular expression for a decorator that supplies parameters itself, up to the end of their names."""
+    plugins: str
+    """The variable in one of the `fixture_files` that lists further modules of fixtures."""
+
+
 class Language(NamedTuple):
     """Every declaration is loaded at start-up, so a hook with slow imports is loaded lazily."""
 
@@ -198,6 +229,11 @@ class Language(NamedTuple):
     """Members whose type is searched for any member that their own type lacks, as with Rust's `Deref`."""
     factories: tuple[str, ...] = ()
     """Methods that every class has and that return an instance, such as Ruby's `new`."""
+    accessors: tuple[Accessor, ...] = ()
+    call_operator: str = ""
+    """The method that runs when an instance is called."""
+    deferred_call: str = ""
+    """A regular expression for the text after a function's name that queues a call, such as `.delay(`."""
     relative_modules: tuple[str, ...] = ()
     """Keywords that start a path at the current module or its parent, such as Rust's `self` and `super`."""
     macro_call: str = ""
@@ -218,6 +254,7 @@ class Language(NamedTuple):
     """The name of the module that holds tests inside a source file."""
     fixture_files: tuple[str, ...] = ()
     """The names of files whose definitions are passed, by name, to the tests in and below their folder."""
+    fixtures: FixtureSyntax | None = None
 
     @property
     def chains_constructors(self) -> bool:

@@ -1,16 +1,20 @@
 """Links from uses to definitions, in both directions, for `references.py` and the context builder."""
 
+import re
 from collections.abc import Callable, Iterable, Iterator
+from itertools import islice
 from typing import NamedTuple
 
 from lodemap.index.graph.guesses import Proximity, guess
 from lodemap.index.graph.imports import importers
 from lodemap.index.graph.schemas import schema_uses
 from lodemap.index.graph.templates import TemplateCall, auto_import_name, calls_from, calls_to
+from lodemap.index.resolve.file.accessors import accessor_names
 from lodemap.index.resolve.file.objects import other_names
 from lodemap.index.resolve.file.occurrences import Site
 from lodemap.index.resolve.file.types import SymbolId, symbol_of
 from lodemap.index.resolve.file.unit import Unit
+from lodemap.index.resolve.inference.fixtures import fixture_name
 from lodemap.index.resolve.inheritance import implicit_implementations, overridden, overrides
 from lodemap.index.resolve.names.imports import DEFAULT_EXPORT
 from lodemap.index.resolve.resolver import resolver_of
@@ -136,10 +140,12 @@ def _distinct(snapshot: Snapshot, targets: list[SymbolId]) -> Iterable[SymbolId]
 
 def _link(snapshot: Snapshot, unit: Unit, site: Site, target: SymbolId, resolved: bool) -> Link:
     container = unit.definition_at(site.start)
-    is_call = site.is_call and not unit.declares(site.start)
+    is_function = snapshot.definitions(target.path)[target.ordinal].kind in ("function", "method")
+    deferred = unit.language.deferred_call if is_function else ""
+    is_deferred = deferred and re.match(deferred, unit.text(site.end, site.end + 40))
+    is_call = is_deferred or (site.is_call and not unit.declares(site.start))
     is_import = unit.imports_at(site.start) and site.name not in unit.language.loaders
     kind = "import" if is_import else "call" if is_call else "use"
-    is_function = snapshot.definitions(target.path)[target.ordinal].kind in ("function", "method")
     if (base := unit.base_at(site.start, site.end)) and not (site.is_call and is_function):
         kind, scope = base
         subtype = symbol_of(resolver_of(snapshot).hierarchy.of_scope(unit, scope))
@@ -174,7 +180,9 @@ class _Search:
         self._is_constructor = (
             definition.kind == "constructor" or self._name in self._unit.language.constructors
         )
-        container = resolver.hierarchy.declaring_type(target) if self._is_constructor else None
+        self._is_operator = self._name == self._unit.language.call_operator
+        is_run_by_type = self._is_constructor or self._is_operator
+        container = resolver.hierarchy.declaring_type(target) if is_run_by_type else None
         self._named = self._same | ({container} if container else set())
         self._pending = [
             (name, target.path) for name in sorted({resolver.program.definition(s).name for s in self._named})
@@ -182,6 +190,9 @@ class _Search:
         language = self._unit.language
         name_end = self._unit.name_start(target.ordinal) + len(self._name.encode())
         self._pending += [(name, target.path) for name in self._unit.exported_as(name_end)]
+        self._accessors = accessor_names(self._unit, target.ordinal)
+        other_spellings = (*self._accessors, fixture_name(self._unit, target.ordinal))
+        self._pending += [(name, target.path) for name in other_spellings if name]
         # `this(...)` and `super(...)` call a constructor without naming it.
         is_chained = (self._is_constructor or definition.kind == "class") and language.chains_constructors
         self._chaining = language.self_names + language.super_names if is_chained else ()
@@ -223,7 +234,7 @@ class _Search:
             if targets and not self._named.isdisjoint(targets):
                 self._follow_exports(unit, site)
                 self._follow_subclass(unit, site)
-                self._follow_bindings(unit, other_names(unit, site), names)
+                self._follow_bindings(unit, self._standing_for(unit, site), names)
             if targets and (not self._same.isdisjoint(targets) or self._constructs(unit, site, targets)):
                 yield from self._confirmed(unit, site, targets)
             elif targets and site.is_call and self._may_dispatch(unit, site, targets):
@@ -231,8 +242,10 @@ class _Search:
             elif not targets and self._guesses:
                 if self._resolver.program.memo.depth_cuts > depth_cuts:
                     yield _link(self._snapshot, unit, site, self._target, False)
+                elif targets is None and self._is_marked_accessor(site):
+                    yield from self._guessed(unit, site, site._replace(name=self._name, is_call=False))
                 elif targets is None and site.name == self._name:
-                    yield from self._guessed(unit, site)
+                    yield from self._guessed(unit, site, site)
 
     def _confirmed(self, unit: Unit, site: Site, targets: list[SymbolId]) -> Iterator[Link]:
         """The link for a resolved use. A call that matches other overloads equally well is a guess."""
@@ -267,6 +280,12 @@ class _Search:
 
     def _follow_exports(self, unit: Unit, site: Site) -> None:
         self._pending += [(name, unit.path) for name in unit.exported_as(site.end)]
+
+    def _standing_for(self, unit: Unit, site: Site) -> Iterable[Binding]:
+        """The bindings that stand for a use. For a call operator, those that hold an instance of its type."""
+        if not self._is_operator:
+            return other_names(unit, site)
+        return islice(unit.bindings_around(site.start, in_type=not site.is_call), 1)
 
     def _follow_bindings(self, unit: Unit, bindings: Iterable[Binding], names: list[str]) -> None:
         """Also search for names that stand for the target. A local is added to the `names` of its file."""
@@ -316,8 +335,12 @@ class _Search:
             and (unit.language.structural or static in self._resolver.hierarchy.linearization(container))
         )
 
-    def _guessed(self, unit: Unit, site: Site) -> Iterator[Link]:
-        likely = guess(self._snapshot, unit, site)
+    def _is_marked_accessor(self, site: Site) -> bool:
+        """Whether a use is spelt like an accessor that the target is known, by a marker, to have."""
+        return bool(site.receiver and (accessor := self._accessors.get(site.name)) and accessor.marker)
+
+    def _guessed(self, unit: Unit, site: Site, meant: Site) -> Iterator[Link]:
+        likely = guess(self._snapshot, unit, meant)
         proximity = max((likely[each] for each in likely if each in self._same), default=Proximity.NONE)
         if proximity == Proximity.RELATED:
             yield _link(self._snapshot, unit, site, self._target, False)

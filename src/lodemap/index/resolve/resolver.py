@@ -6,6 +6,7 @@
 from lodemap.index.resolve.inference.aliases import Aliases
 from lodemap.index.resolve.inference.callbacks import Callbacks
 from lodemap.index.resolve.inference.expressions import Expressions
+from lodemap.index.resolve.inference.fixtures import Fixtures
 from lodemap.index.resolve.inference.keys import Keys
 from lodemap.index.resolve.inference.uses import Uses
 from lodemap.index.resolve.inference.values import Values
@@ -71,6 +72,7 @@ class Resolver:
         self.expressions = expressions
         aliases = self.aliases = Aliases(program, members, expressions, lambda: self.uses)
         keys = Keys(program, hierarchy, members, annotations, values, expressions, aliases, lambda: self.uses)
+        fixtures = Fixtures(program, exports, hierarchy, members)
         self.uses: Uses = Uses(
             program,
             namespaces,
@@ -80,8 +82,10 @@ class Resolver:
             members,
             overloads,
             extensions,
+            values,
             expressions,
             aliases,
+            fixtures,
             keys,
         )
-        callbacks: Callbacks = Callbacks(program, annotations, values, self.uses)
+        callbacks: Callbacks = Callbacks(program, annotations, values, fixtures, self.uses)

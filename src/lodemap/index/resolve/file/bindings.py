@@ -106,15 +106,22 @@ class Bindings(Layout):
                 found[binding.value_end].append(self.text(binding.start, binding.end))
         return dict(found)
 
-    def bindings_around(self, offset: int) -> Iterator[Binding]:
-        """The bindings whose value includes an offset, innermost first."""
-        around = self._values.at(offset).outwards()
+    def bindings_around(self, offset: int, *, in_type: bool = False) -> Iterator[Binding]:
+        """The bindings whose value, or else whose type, includes an offset, innermost first."""
+        around = (self._types if in_type else self._values).at(offset).outwards()
         return (self.binding(each.ordinal) for each in around if each.ordinal >= 0)
 
     @cached_property
     def _values(self) -> ScopeTree:
-        """The ranges of the values, as scopes whose `ordinal` is the row of the binding."""
-        ranges = enumerate(zip(*self._bindings[-2:], strict=True))
+        return self._nested(*self._bindings[6:8])
+
+    @cached_property
+    def _types(self) -> ScopeTree:
+        return self._nested(*self._bindings[3:5])
+
+    def _nested(self, starts: Sequence[int], ends: Sequence[int]) -> ScopeTree:
+        """One range of each binding, as scopes whose `ordinal` is the row of the binding."""
+        ranges = enumerate(zip(starts, ends, strict=True))
         scopes = [Scope(start, end, ScopeKind.VALUE, row) for row, (start, end) in ranges if end]
         return ScopeTree(len(self.source), scopes)
 

@@ -136,10 +136,17 @@ class Layout(StoredFile):
             (each for each in around if each.kind in (ScopeKind.TYPE, ScopeKind.NAMESPACE)), self.scopes.file
         )
 
-    def results(self, ordinal: int) -> list[Span]:
-        """The expressions that a function returns."""
+    def before_name(self, ordinal: int) -> str:
+        """The text of a definition up to its name: its decorators, annotations and keywords."""
+        start, first_line = self.own_scopes[ordinal].start, self.definitions[ordinal].start_line
+        return self.text(
+            self.offset(first_line) if first_line < self.line(start) else start, self.name_start(ordinal)
+        )
+
+    def results(self, ordinal: int, table: str = "result") -> list[Span]:
+        """The expressions that a function returns or, from the table `yielded`, those that it yields."""
         scope = self.placed(ordinal)
-        found = self.spans("result", scope.start, scope.end)
+        found = self.spans(table, scope.start, scope.end)
         return [span for span in found if self.function_of(self._around(span)) is scope]
 
     def _around(self, span: Span) -> Scope:

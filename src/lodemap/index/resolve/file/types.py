@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from lodemap.parsers.language import Accessor
 from lodemap.parsers.modules import Module
 
 
@@ -19,6 +20,15 @@ class Variable:
 
     path: str
     row: int
+
+
+@dataclass(frozen=True, slots=True)
+class Generated:
+    """A method of `owner` that has no source of its own. A call of it is a use of any `source`."""
+
+    owner: SymbolId
+    source: SymbolId | None
+    accessor: Accessor
 
 
 @dataclass(frozen=True, slots=True)
@@ -81,7 +91,7 @@ class ObjectLiteral:
 
 
 type Value = SymbolId | Module | Namespace | External | Applied | Signature | Super | Either | ObjectLiteral
-type Meaning = SymbolId | Variable | Module | Namespace | External
+type Meaning = SymbolId | Variable | Generated | Module | Namespace | External
 type Meanings = tuple[Meaning, ...]
 """The bindings of a name in the innermost scope that has any, best first. Empty if the name is unknown."""
 

@@ -1,8 +1,9 @@
-"""Infer the parameter types of an anonymous function from the call that it is passed to."""
+"""Infer the types of parameters: from the call that a function is passed to, or from a test's fixtures."""
 
 from lodemap.index.resolve.file.calls import call_around
 from lodemap.index.resolve.file.types import External, Signature, SymbolId, Value, symbol_of
 from lodemap.index.resolve.file.unit import Unit
+from lodemap.index.resolve.inference.fixtures import Fixtures
 from lodemap.index.resolve.inference.uses import Uses
 from lodemap.index.resolve.inference.values import Values
 from lodemap.index.resolve.program import Program
@@ -10,14 +11,19 @@ from lodemap.index.resolve.types.annotations import Annotations
 
 
 class Callbacks:
-    def __init__(self, program: Program, annotations: Annotations, values: Values, uses: Uses) -> None:
+    def __init__(
+        self, program: Program, annotations: Annotations, values: Values, fixtures: Fixtures, uses: Uses
+    ) -> None:
         self._program = program
         self._annotations = annotations
         self._values = values
+        self._fixtures = fixtures
         self._uses = uses
 
     def parameter(self, unit: Unit, row: int) -> Value | None:
-        """The type of the parameter that a row binds, if its function is an argument of a call."""
+        """The type of the parameter that a row binds, if its function is a test or an argument of a call."""
+        if fixture := self._fixtures.of_parameter(unit, row):
+            return self._values.yielded(fixture)
         function = unit.scopes.at(unit.binding(row).start)
         call = call_around(unit, function.start) if function.ordinal < 0 else None
         if not call or row not in unit.parameters(function):

@@ -5,11 +5,21 @@ from collections.abc import Iterable
 
 from lodemap.index.resolve.file.notation import ARGUMENTS_START, closing, name_parts, split
 from lodemap.index.resolve.file.occurrences import Site
-from lodemap.index.resolve.file.types import EXTERNAL, Meanings, Namespace, SymbolId, Value, Variable
+from lodemap.index.resolve.file.types import (
+    EXTERNAL,
+    Generated,
+    Meanings,
+    Namespace,
+    SymbolId,
+    Value,
+    Variable,
+)
 from lodemap.index.resolve.file.unit import Unit
 from lodemap.index.resolve.inference.aliases import Aliases
 from lodemap.index.resolve.inference.expressions import Expressions
+from lodemap.index.resolve.inference.fixtures import Fixtures
 from lodemap.index.resolve.inference.keys import Keys
+from lodemap.index.resolve.inference.values import Values
 from lodemap.index.resolve.names.imports import Imports
 from lodemap.index.resolve.names.lookup import Names
 from lodemap.index.resolve.names.namespaces import Namespaces
@@ -32,8 +42,10 @@ class Uses:
         members: Members,
         overloads: Overloads,
         extensions: Extensions,
+        values: Values,
         expressions: Expressions,
         aliases: Aliases,
+        fixtures: Fixtures,
         keys: Keys,
     ) -> None:
         self._program = program
@@ -44,8 +56,10 @@ class Uses:
         self._members = members
         self._overloads = overloads
         self._extensions = extensions
+        self._values = values
         self._expressions = expressions
         self._aliases = aliases
+        self._fixtures = fixtures
         self._keys = keys
 
     def targets(self, unit: Unit, site: Site) -> list[SymbolId] | None:
@@ -57,6 +71,8 @@ class Uses:
         if site.key_of and not unit.imports_at(site.start):
             variable = None if site.receiver else self._targets(unit, site)
             return list(dict.fromkeys((*self._keys.fields(unit, site), *(variable or ()))))
+        if fixture := self._fixtures.named_at(unit, site):
+            return [fixture]
         found = self._targets(unit, site)
         if not found and site.is_call and unit.language.ignores_case:
             respelt = (site._replace(name=name) for name in self._program.snapshot.other_cases(site.name))
@@ -69,6 +85,27 @@ class Uses:
         meanings = self._meanings(unit, site)
         if unit.language.functions_apart and not unit.imports_at(site.start):
             meanings = self._program.for_use(unit, meanings, site.is_call)
+        found = self._symbols(unit, site, meanings)
+        if site.is_call and (operators := self._call_operators(unit, meanings)):
+            return [*(found or ()), *self.among(unit, site, operators)]
+        if not found and (site.is_call or unit.source.endswith(b"::", 0, site.start)):
+            return [each.source for each in meanings if isinstance(each, Generated) and each.source] or found
+        return found
+
+    def _call_operators(self, unit: Unit, meanings: Meanings) -> list[SymbolId]:
+        """The methods that calling a variable runs, if it holds an instance and not the class itself."""
+        found = self._program.binding(meanings[0]) if meanings and unit.language.call_operator else None
+        if not found or not self._values.is_variable(meanings[0]):
+            return []
+        holder, binding = found
+        stated = holder.text(binding.type_start, binding.type_end)
+        is_made = holder.source.endswith(b")", 0, binding.value_end)
+        if re.search(r"\b[Tt]ype\[", stated) or not (stated or is_made):
+            return []
+        operators = self._members.member(self._values.of(meanings), unit.language.call_operator, unit)
+        return [each for each in operators if isinstance(each, SymbolId)]
+
+    def _symbols(self, unit: Unit, site: Site, meanings: Meanings) -> list[SymbolId] | None:
         symbols = self._aliases.symbols(meanings, values=site.is_call or bool(site.receiver))
         if not symbols:
             is_unbound = meanings and isinstance(meanings[0], Namespace) and not self._is_external(unit, site)

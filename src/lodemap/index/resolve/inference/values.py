@@ -7,9 +7,11 @@ from lodemap.index.resolve.file.types import (
     EXTERNAL,
     Either,
     External,
+    Generated,
     Meaning,
     Meanings,
     ObjectLiteral,
+    Signature,
     SymbolId,
     Value,
     Variable,
@@ -56,8 +58,19 @@ class Values:
             if isinstance(meaning, SymbolId) and self._program.definition(meaning).kind in VALUE_KINDS:
                 held = self.stated(meaning)
                 return meaning if held is None or self._is_own_literal(meaning, held) else held
-            return meaning
+            return self._of_generated(meaning) if isinstance(meaning, Generated) else meaning
         return None
+
+    def is_variable(self, meaning: Meaning) -> bool:
+        if isinstance(meaning, SymbolId):
+            return self._program.definition(meaning).kind in VALUE_KINDS
+        return isinstance(meaning, Variable)
+
+    def _of_generated(self, method: Generated) -> Signature | None:
+        if method.accessor.returns == "owner":
+            return Signature((), method.owner)
+        is_getter = method.accessor.returns == "value"
+        return Signature((), self.stated(method.source)) if method.source and is_getter else None
 
     def _preference(self, meaning: Meaning) -> int:
         if isinstance(meaning, SymbolId):
@@ -127,6 +140,17 @@ class Values:
             return self._bound(unit, row)
         results = [self._evaluated(unit, *span) for span in unit.results(symbol.ordinal)[:_MAX_RESULTS]]
         return self.either(results) or next(filter(None, results), None)
+
+    def yielded(self, function: SymbolId) -> Value | None:
+        """What a generator yields first, or else what the function returns."""
+        unit, stated = self._program.unit(function.path), self.stated(function)
+        for span in unit.results(function.ordinal, "yielded")[:1]:
+            return (
+                stated.parts[0]
+                if isinstance(stated, External) and stated.parts
+                else self._evaluated(unit, *span)
+            )
+        return stated
 
     @recursive(None)
     def _bound(self, unit: Unit, row: int) -> Value | None:

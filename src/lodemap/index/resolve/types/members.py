@@ -2,12 +2,14 @@
 
 from collections.abc import Iterator
 
+from lodemap.index.resolve.file.accessors import applies, source_names
 from lodemap.index.resolve.file.scopes import ScopeKind
 from lodemap.index.resolve.file.types import (
     EXTERNAL,
     Applied,
     Either,
     External,
+    Generated,
     Meaning,
     Meanings,
     Namespace,
@@ -91,6 +93,8 @@ class Members:
             module = self._program.rules(unit).module_of(symbol.path, definition) or inner
             return self._exports.in_module(module, name, unit.language.name)
         found = self._inherited(symbol, name, 0)
+        if unit.language.accessors and (generated := self._generated(symbol, name)):
+            return (*(each for each in found if not isinstance(each, External)), *generated)
         if found == (EXTERNAL,) or not found:
             found = self._forwarded(symbol, name, user) or found
         if found:
@@ -98,6 +102,23 @@ class Members:
         if namespace := self._namespaces.as_namespace(symbol):
             return self.member(namespace, name, user)
         return self._through(symbol, name, user)
+
+    @recursive(())
+    def _generated(self, owner: SymbolId, name: str) -> tuple[Generated, ...]:
+        """The generated method called `name`, unless the type has a written one."""
+        program = self._program
+
+        def symbols(member: str) -> list[SymbolId]:
+            return [each for each in self._inherited(owner, member, 0) if isinstance(each, SymbolId)]
+
+        if any(program.definition(each).kind in FUNCTION_KINDS for each in symbols(name)):
+            return ()
+        for accessor in program.unit(owner.path).language.accessors:
+            for member in source_names(accessor, name):
+                for each in symbols(member) if member else (owner,):
+                    if applies(accessor, program.unit(each.path), each.ordinal):
+                        return (Generated(owner, each if member else None, accessor),)
+        return ()
 
     @recursive(())
     def _forwarded(self, symbol: SymbolId, name: str, user: Unit) -> Meanings:

@@ -1,10 +1,29 @@
 import re
 
-from lodemap.parsers.language import Language
+from lodemap.parsers.language import Accessor, Language
 from lodemap.parsers.literals import C_COMMENTS
 
 _RECORD_PATTERN = rb"(?:case|instanceof)\s++[A-Za-z][\w.]*+\s*+\([\w\s.,<>?()\[\]]{0,400}"
 _QUALIFIER_DOT = rb"\.(?=(?:\w++\.)*+[A-Z]\w*+\s*+\()"
+_GETTER = Accessor(
+    "get*", "*", ("field", "constant"), r"@(?:lombok\.)?(?:Data|Getter|Value(?!\(\"))\b", "value"
+)
+_SETTER = Accessor("set*", "*", ("field",), r"@(?:lombok\.)?(?:Data|Setter)\b", "owner")
+# A builder is taken for the type that it builds, and so each of its steps returns that type.
+_BUILDER = Accessor("*", "*", ("field", "property"), r"@(?:lombok\.)?(?:Super)?Builder\b", "owner")
+_LOMBOK = (
+    _GETTER,
+    _GETTER._replace(name="is*"),
+    _GETTER._replace(name="is*", source="is*"),
+    _SETTER,
+    _SETTER._replace(source="is*"),
+    Accessor("with*", "*", ("field", "property"), r"@(?:lombok\.)?With\b", "owner"),
+    _BUILDER,
+    *(
+        Accessor(name, "", ("class", "record"), _BUILDER.marker, "owner")
+        for name in ("builder", "toBuilder", "build")
+    ),
+)
 
 
 def _join_pattern_names(source: bytes) -> bytes:
@@ -35,6 +54,7 @@ LANGUAGES = (
         queries=("java/java.scm",),
         prepare=_join_pattern_names,
         lexical_uses=True,
+        accessors=_LOMBOK,
         closed_scope=True,
         inferred_types=("var",),
         element_calls=("get", "getFirst", "getLast", "orElse", "orElseThrow", "peek", "poll", "pop", "next"),

@@ -2,7 +2,7 @@ from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
 from lodemap import lazy
-from lodemap.parsers.language import ImportClause
+from lodemap.parsers.language import Accessor, ImportClause
 from lodemap.parsers.languages.java import JVM
 from lodemap.parsers.literals import C_COMMENTS
 
@@ -32,6 +32,12 @@ LANGUAGES = (
         prepare=_repair,
         split_import=_split_import,
         trailing_blocks=True,
+        call_operator="invoke",
+        # What Java calls a property by.
+        accessors=(
+            Accessor("get*", "*", ("property",), returns="value"),
+            Accessor("set*", "*", ("property",)),
+        ),
         extension_methods=True,
         constructors=("constructor",),
         element_calls=("get", "first", "last", "firstOrNull", "lastOrNull", "single", "find"),

@@ -1,8 +1,13 @@
 import re
 from collections.abc import Iterator
 
-from lodemap.parsers.language import ImportClause, Language
+from lodemap.parsers.language import Accessor, ImportClause, Language
 from lodemap.parsers.literals import C_COMMENTS, HASH_COMMENT, HEREDOC
+
+_LARAVEL = (
+    Accessor("*", "scope*", ("method",)),
+    *(Accessor(f"dispatch{how}", "handle", ("method",)) for how in ("", "Sync", "If", "Unless")),
+)
 
 
 def _split_import(statement: str) -> Iterator[ImportClause]:
@@ -51,6 +56,7 @@ LANGUAGES = (
         super_names=("parent",),
         constructors=("__construct",),
         functions_apart=True,
+        accessors=_LARAVEL,
         ignores_case=True,
         locals_outlive_blocks=True,
         injectors=("app", "resolve", "make", "get", "createMock", "createStub", "mock"),

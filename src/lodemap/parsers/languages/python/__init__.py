@@ -1,5 +1,17 @@
-from lodemap.parsers.language import Language
+from lodemap.parsers.language import FixtureSyntax, Language
 from lodemap.parsers.literals import HASH_COMMENT
+
+_PYTEST = FixtureSyntax(
+    decorator=r"""@[\w.]*fixture\b(?:\([^@]*?\bname\s*=\s*["'](?P<name>\w+))?""",
+    tests=r"test\w*",
+    request=r"""(?:usefixtures|getfixturevalue)\([\s\w"',]*\Z""",
+    given=r"""parametrize\((?![^@]*\bindirect\b)\s*(?:argnames=)?([\[(][^\])]*|["'][^"']*)""",
+    plugins="pytest_plugins",
+)
+# Celery, Dramatiq, Django's tasks, Taskiq and Procrastinate.
+_QUEUED_CALL = (
+    r"\.(?:delay\w*|apply(?:_async\w*)?|si?|signature|send(?:_with_options)?|a?enqueue|kiq|defer\w*)\("
+)
 
 LANGUAGES = (
     Language(
@@ -19,6 +31,9 @@ LANGUAGES = (
         manifests=("pyproject.toml",),
         test_files=r"test.*|.*_tests?\.py",
         fixture_files=("conftest.py",),
+        fixtures=_PYTEST,
+        call_operator="__call__",
+        deferred_call=_QUEUED_CALL,
         self_names=("self", "cls"),
         super_names=("super",),
         constructors=("__init__", "__new__"),

@@ -55,6 +55,7 @@
   type: (_)? @type
   right: (_)? @value)
 (return_statement (_) @result)
+(yield (_) @yielded)
 
 ; Uses
 
@@ -81,3 +82,5 @@
    arguments: (argument_list . (_) @of . (string . (string_start) . (string_content) @key.quoted . (string_end))))
   (#match? @_function "^([\\w.]+[.])?((get|set|has|del)attr|patch[.]object|spy)$")
   (#match? @key.quoted "^\\w+$"))
+((call function: (attribute attribute: (_) @_function) arguments: (argument_list (string (string_content) @reference)))
+  (#any-of? @_function "usefixtures" "getfixturevalue"))

@@ -1,8 +1,17 @@
 import re
 from collections.abc import Iterator
 
-from lodemap.parsers.language import ImportClause, Language
+from lodemap.parsers.language import Accessor, ImportClause, Language
 from lodemap.parsers.literals import BACKTICK_STRING, HASH_COMMENT, HEREDOC, PERCENT_STRING
+
+_RAILS = (
+    *(Accessor(f"perform_{when}", "perform", ("method",)) for when in ("async", "in", "at", "later", "now")),
+    *(
+        Accessor(name, "*", ("property",), r"^(?:belongs_to|has_one)\b")
+        for name in ("build_*", "create_*", "create_*!")
+    ),
+    Accessor("*?", "*", ("property",), r"^(?:class_)?attribute\b"),
+)
 
 
 def _split_require(statement: str) -> Iterator[ImportClause]:
@@ -63,7 +72,8 @@ LANGUAGES = (
         global_names=True,
         imports_files=True,
         open_types=True,
-        transparent_calls=("dup", "clone", "freeze", "tap"),
+        transparent_calls=("dup", "clone", "freeze", "tap", "set", "with"),
+        accessors=_RAILS,
         factories=("new",),
     ),
 )

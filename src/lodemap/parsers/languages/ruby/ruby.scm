@@ -11,6 +11,18 @@
   (#any-of? @_macro "alias_method" "define_method"))
 ((call !receiver method: (_) @_macro arguments: (argument_list (simple_symbol) @name)) @definition.property
   (#any-of? @_macro "attr" "attr_reader" "attr_writer" "attr_accessor"))
+; What the macros of Rails define.
+((call !receiver method: (_) @_macro arguments: (argument_list . (simple_symbol) @name . [(lambda) (call)])) @definition.method
+  (#eq? @_macro "scope"))
+((call !receiver method: (_) @_macro arguments: (argument_list . (simple_symbol) @name)) @definition.property
+  (#match? @_macro "^(belongs_to|has_(one|many)(_attached)?|has_and_belongs_to_many|has_rich_text|attribute|alias_attribute|enum)$"))
+((call !receiver method: (_) @_macro arguments: (argument_list (simple_symbol) @name)) @definition.property
+  (#match? @_macro "^([cm]attr_(reader|writer|accessor)|class_attribute)$"))
+((call !receiver method: (_) @_macro arguments: (argument_list . (_) (simple_symbol) @name)) @definition.property
+  (#eq? @_macro "store_accessor"))
+((call !receiver method: (_) @_macro arguments: (argument_list (simple_symbol) @name) @_arguments) @definition.method
+  (#eq? @_macro "delegate")
+  (#not-match? @_arguments "prefix:"))
 ((assignment
    left: [(constant) @name (scope_resolution scope: (_) @owner name: (_) @name)]
    right: (call receiver: (_) @_maker)) @definition.class
