@@ -63,14 +63,30 @@ function place(node) {
   return { path: relative(source.fileName), line, name: name?.getText() ?? "default" };
 }
 
+const unaliased = (symbol) => (symbol?.flags & ts.SymbolFlags.Alias ? checker.getAliasedSymbol(symbol) : symbol);
+const isInTree = (node) => isInside(node.getSourceFile().fileName);
+
+// What a declaration only hands on: the property in `const { a } = b`, or the value in `{ a }` and `{ b: a }`.
+function handedOn(node) {
+  if (ts.isShorthandPropertyAssignment(node)) return checker.getShorthandAssignmentValueSymbol(node);
+  if (ts.isPropertyAssignment(node)) return checker.getSymbolAtLocation(node.initializer);
+  if (!ts.isBindingElement(node) || !ts.isObjectBindingPattern(node.parent)) return undefined;
+  return checker.getTypeAtLocation(node.parent).getProperty((node.propertyName ?? node.name).getText());
+}
+
+function withOrigins(declarations) {
+  const found = new Set(declarations);
+  for (const node of found) unaliased(handedOn(node))?.declarations?.forEach((origin) => found.add(origin));
+  return [...found].filter(isInTree);
+}
+
 function judged(source, name) {
-  let symbol = checker.getSymbolAtLocation(name);
-  if (symbol && symbol.flags & ts.SymbolFlags.Alias) symbol = checker.getAliasedSymbol(symbol);
-  const inside = (symbol?.declarations ?? []).filter((node) => isInside(node.getSourceFile().fileName));
+  const symbol = unaliased(checker.getSymbolAtLocation(name));
+  const inside = (symbol?.declarations ?? []).filter(isInTree);
   return {
     line: source.getLineAndCharacterOfPosition(name.getStart()).line + 1,
     name: name.getText(),
-    targets: symbol?.declarations?.length ? inside.map(place) : null,
+    targets: symbol?.declarations?.length ? withOrigins(inside).map(place) : null,
     declared: inside.some(isDeclared),
   };
 }

@@ -30,7 +30,7 @@ _MARKS = frozenset(
 )
 _LEADS = frozenset(
     {"local", "parameter", "outer", "narrowed", "field", "export", "entry", "extension", "text"}
-    | {"key", "key.shorthand", "key.quoted", "element"}
+    | {"key", "key.shorthand", "key.member", "element"}
     | {"import", "import.export", "import.names", "specifier"}
 )
 _OUTLINE_LEADS = frozenset(f"definition.{kind}" for kind in FUNCTION_KINDS | TYPE_KINDS)

@@ -59,8 +59,8 @@ class KeyForm(IntEnum):
     """As in `Point{X: 1}`."""
     SHORTHAND = 1
     """As in `{x}`, which also names a variable."""
-    QUOTED = 2
-    """By a string or a symbol, as in `getattr(point, "x")`."""
+    MEMBER = 2
+    """An ordinary use of a member whose receiver stands elsewhere, as in `getattr(point, "x")`."""
 
 
 class Binding(NamedTuple):

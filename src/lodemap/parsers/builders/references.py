@@ -5,7 +5,7 @@ from bisect import bisect_left
 from lodemap.parsers.grammar import Captures, Span
 from lodemap.parsers.uses import KeyForm
 
-_KEY_FORMS = {"key": KeyForm.PLAIN, "key.shorthand": KeyForm.SHORTHAND, "key.quoted": KeyForm.QUOTED}
+_KEY_FORMS = {"key": KeyForm.PLAIN, "key.shorthand": KeyForm.SHORTHAND, "key.member": KeyForm.MEMBER}
 
 
 def read_keys(captures: Captures) -> dict[Span, tuple[int, int, int]]:

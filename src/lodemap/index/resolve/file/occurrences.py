@@ -54,7 +54,7 @@ class Sites(ABC):
             return Site(name, start, end, self.receiver(start), is_call)
         owner, form = (starts[index], ends[index]), forms[index]
         receiver = None if form == KeyForm.SHORTHAND else owner
-        return Site(name, start, end, receiver, is_call, None if form == KeyForm.QUOTED else owner)
+        return Site(name, start, end, receiver, is_call, None if form == KeyForm.MEMBER else owner)
 
     def _is_call(self, name_end: int) -> bool:
         return _index(self._file.columns("call", 1)[0], name_end) is not None

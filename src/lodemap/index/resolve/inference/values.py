@@ -27,6 +27,7 @@ from lodemap.index.resolve.upcalls import CallbackTypes, ExpressionTypes, Later
 from lodemap.parsers.uses import FUNCTION_KINDS, TYPE_KINDS, VALUE_KINDS, Binding, Role, Source
 
 _TYPE_ONLY_KINDS = ("interface", "type")
+_MEMBER_HOLDING_KINDS = TYPE_KINDS | {"type"}
 _MAX_RESULTS = 6
 
 
@@ -99,7 +100,7 @@ class Values:
     def _has_members(self, value: Value) -> bool:
         symbol = symbol_of(value)
         return (
-            self._program.definition(symbol).kind in TYPE_KINDS
+            self._program.definition(symbol).kind in _MEMBER_HOLDING_KINDS
             if symbol
             else isinstance(value, ObjectLiteral)
         )

@@ -122,6 +122,6 @@
   (#match? @of "^_?[A-Z]"))
 (const_object_expression (type_identifier) @of . (arguments (named_argument (label (identifier) @key))))
 ; Each section of a cascade, `a..b()..c()`, is a member of `a`. With the two dots as its type, it is unknown.
-(_ (identifier) @of . (selector)* @of . (cascade_section) (cascade_section (cascade_selector (identifier) @key.quoted)))
-((identifier) @of . (selector)* @of . (cascade_section (cascade_selector (identifier) @key.quoted)))
-(cascade_section [".." "?.."] @of (cascade_selector (identifier) @key.quoted))
+(_ (identifier) @of . (selector)* @of . (cascade_section) (cascade_section (cascade_selector (identifier) @key.member)))
+((identifier) @of . (selector)* @of . (cascade_section (cascade_selector (identifier) @key.member)))
+(cascade_section [".." "?.."] @of (cascade_selector (identifier) @key.member))

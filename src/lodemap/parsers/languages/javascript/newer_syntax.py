@@ -60,7 +60,7 @@ def _as_arguments(types: re.Match[bytes]) -> bytes:
     for name in _TYPE_NAME.finditer(types[0]):
         if types[0][name.end()] != ord("\n"):
             result[name.start() : name.end() + 1] = name[0] + b","
-    return b"(%b)" % result[1:-1]
+    return b"(%b)" % bytes(result[1:-1])
 
 
 def with_member_ends(source: bytes) -> bytes:

@@ -139,5 +139,5 @@
 (decorator [(identifier) (member_expression)] @call)
 ((call_expression
    function: (member_expression property: (_) @_method)
-   arguments: (arguments . (_) @of . (string . (string_fragment) @key.quoted .)))
+   arguments: (arguments . (_) @of . (string . (string_fragment) @key.member .)))
   (#eq? @_method "spyOn"))

@@ -79,8 +79,8 @@
 
 ((call
    function: (_) @_function
-   arguments: (argument_list . (_) @of . (string . (string_start) . (string_content) @key.quoted . (string_end))))
+   arguments: (argument_list . (_) @of . (string . (string_start) . (string_content) @key.member . (string_end))))
   (#match? @_function "^([\\w.]+[.])?((get|set|has|del)attr|patch[.]object|spy)$")
-  (#match? @key.quoted "^\\w+$"))
+  (#match? @key.member "^\\w+$"))
 ((call function: (attribute attribute: (_) @_function) arguments: (argument_list (string (string_content) @reference)))
   (#any-of? @_function "usefixtures" "getfixturevalue"))

@@ -103,7 +103,7 @@
   (#set! pattern ":(?P<node>.+)"))
 ((call receiver: (_) @of method: (_) @_method arguments: (argument_list . (simple_symbol) @text @call))
   (#any-of? @_method "send" "public_send" "__send__" "method" "try" "try!")
-  (#set! capture "key.quoted")
+  (#set! capture "key.member")
   (#set! pattern ":(?P<node>.+)"))
 ; The receiver of `&:name` is not known, and neither is the type of this `@of`.
-((block_argument (simple_symbol) @text @call) @of (#set! capture "key.quoted") (#set! pattern ":(?P<node>.+)"))
+((block_argument (simple_symbol) @text @call) @of (#set! capture "key.member") (#set! pattern ":(?P<node>.+)"))

@@ -72,17 +72,17 @@
 ; `.open` is a member of the type that is expected there. With the dot itself as its type, it is unknown.
 (switch_statement
   expr: (_) @of
-  (switch_entry (switch_pattern (pattern "." . (simple_identifier) @key.quoted))))
+  (switch_entry (switch_pattern (pattern "." . (simple_identifier) @key.member))))
 (assignment
   target: (_) @of
-  result: [(prefix_expression "." . (simple_identifier) @key.quoted)
-           (call_expression . (prefix_expression "." . (simple_identifier) @key.quoted))])
-(equality_expression lhs: (_) @of rhs: (prefix_expression "." . (simple_identifier) @key.quoted))
+  result: [(prefix_expression "." . (simple_identifier) @key.member)
+           (call_expression . (prefix_expression "." . (simple_identifier) @key.member))])
+(equality_expression lhs: (_) @of rhs: (prefix_expression "." . (simple_identifier) @key.member))
 (property_declaration
   (type_annotation (_) @of)
-  value: [(prefix_expression "." . (simple_identifier) @key.quoted)
-          (call_expression . (prefix_expression "." . (simple_identifier) @key.quoted))])
-((prefix_expression "." @of . (simple_identifier) @key.quoted) (#not-eq? @key.quoted "init"))
+  value: [(prefix_expression "." . (simple_identifier) @key.member)
+          (call_expression . (prefix_expression "." . (simple_identifier) @key.member))])
+((prefix_expression "." @of . (simple_identifier) @key.member) (#not-eq? @key.member "init"))
 ((prefix_expression "." . (simple_identifier) @ignore) (#eq? @ignore "init"))
 (prefix_expression "." @receiver . [(navigation_expression) (call_expression)])
 (pattern (pattern "." @receiver))
