@@ -17,7 +17,7 @@ SHOP = '''
     from shop.cart import Cart
     def show(cart: Cart, report):
         cart.total()
-        getattr(cart, "total")
+        sort_by(cart, "total")
         render(total=1)  # total
         # The total is cached.
     --- shop/report.py
