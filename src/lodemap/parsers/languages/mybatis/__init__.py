@@ -29,7 +29,7 @@ def _scan(source: bytes) -> Scan:
     def member(name: Span | None, owner: Span | None) -> None:
         if name and owner and b"." not in source[slice(*name)]:
             found.marks["reference"].append(name)
-            found.add("key", name, of=owner)
+            found.add("key.member", name, of=owner)
 
     for tag in re.finditer(_TAG, source):
         if not tag[2] or tag[1]:
