@@ -29,5 +29,5 @@ Languages = Annotated[
 ]
 File = Annotated[str, Argument(metavar="PATH", help="A file, from the root.")]
 Target = Annotated[
-    str, Argument(metavar="TARGET", help="A name, Class.method, path:name, path:line or a path.")
+    str, Argument(metavar="TARGET", help="A name, Class.method, path:name, path:line, a path or a route.")
 ]

@@ -54,9 +54,7 @@ class Captures:
 class Grammar:
     def __init__(self, name: str) -> None:
         declared = declarations()[name]
-        module, function, *arguments = declared.grammar
-        loaded = getattr(import_module(module), function)(*arguments)
-        self._language = loaded if isinstance(loaded, tree_sitter.Language) else tree_sitter.Language(loaded)
+        self._name, self._language = name, _load(name)
         queries = (
             [pack.definitions_query(name)] if declared.is_downloaded else map(_read_query, declared.queries)
         )
@@ -67,16 +65,7 @@ class Grammar:
         return tree_sitter.Parser(self._language).parse(source).root_node
 
     def try_parse(self, source: bytes) -> Node | None:
-        """Gives up after a number of steps that suits the size: some errors make a grammar loop for ever."""
-        checks, limit = count(), _BASE_CHECKS + len(source) // _BYTES_PER_CHECK
-        try:
-            tree = tree_sitter.Parser(self._language).parse(
-                lambda offset, _: source[offset : offset + _READ_BYTES],
-                progress_callback=lambda *_: next(checks) > limit,
-            )
-        except ValueError:
-            return None
-        return tree.root_node
+        return try_parse(self._name, source)
 
     def capture(self, root: Node) -> Captures:
         cursor = tree_sitter.QueryCursor(self._query, match_limit=_MAX_OPEN_MATCHES)
@@ -111,6 +100,29 @@ class Grammar:
 @cache
 def grammar_of(language: str) -> Grammar:
     return Grammar(language)
+
+
+@cache
+def _load(language: str) -> tree_sitter.Language:
+    module, function, *arguments = declarations()[language].grammar
+    loaded = getattr(import_module(module), function)(*arguments)
+    return loaded if isinstance(loaded, tree_sitter.Language) else tree_sitter.Language(loaded)
+
+
+def try_parse(language: str, source: bytes) -> Node | None:
+    """Parse without compiling the queries, which takes far longer than a parse.
+
+    Gives up after a number of steps that suits the size: some errors make a grammar loop for ever.
+    """
+    checks, limit = count(), _BASE_CHECKS + len(source) // _BYTES_PER_CHECK
+    try:
+        tree = tree_sitter.Parser(_load(language)).parse(
+            lambda offset, _: source[offset : offset + _READ_BYTES],
+            progress_callback=lambda *_: next(checks) > limit,
+        )
+    except ValueError:
+        return None
+    return tree.root_node
 
 
 def _read_query(name: str) -> str:

@@ -21,7 +21,7 @@ from lodemap.workspace.config import pack_budget
 
 Names = Sequence[str]
 Paths = Annotated[Names, "Only these files, folders or globs"]
-Target = Annotated[str, "name, Class.method, path:name, path:line or path"]
+Target = Annotated[str, "name, Class.method, path:name, path:line, path or GET /route"]
 
 _MOST_ROWS = 200
 _ROWS_PER_SECTION = 30

@@ -16,7 +16,14 @@ from lodemap.parsers import pack
 _PACKAGE = os.path.dirname(os.path.dirname(os.path.dirname(__file__)))
 _FACT_FOLDERS = ("workspace", "parsers", "index/base", "index/analysis")
 """These decide what is extracted from one file."""
-_READING_FOLDERS = ("index/graph", "index/impact", "index/resolve", "index/search", "index/semantic")
+_READING_FOLDERS = (
+    "index/graph",
+    "index/impact",
+    "index/resolve",
+    "index/routes",
+    "index/search",
+    "index/semantic",
+)
 """These write nothing to the index. Every other folder of `index/` counts as one that does."""
 _LIBRARY_PREFIXES = ("tree_s", "chardet", "pystem")
 

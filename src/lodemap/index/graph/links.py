@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from lodemap.index.graph.guesses import Proximity, guess
 from lodemap.index.graph.imports import importers
+from lodemap.index.graph.requests import requests_to_symbol
 from lodemap.index.graph.schemas import schema_uses
 from lodemap.index.graph.templates import TemplateCall, auto_import_name, calls_from, calls_to
 from lodemap.index.resolve.file.accessors import accessor_names
@@ -103,7 +104,15 @@ def incoming(
     found = set(search.links(choose))
     places = schema_uses(snapshot, target, guesses, lambda name, paths: choose(name, search.nearest(paths)))
     found.update(Link(at, line, holder, target, kind, sure) for at, line, holder, kind, sure in places)
+    found.update(() if max_files else _requested(snapshot, target, guesses))
     return sorted(found, key=lambda link: (not link.resolved, link))
+
+
+def _requested(snapshot: Snapshot, handler: SymbolId, guesses: bool) -> Iterator[Link]:
+    """The links from the requests that reach a handler by its routes."""
+    for each in requests_to_symbol(snapshot, handler):
+        if each.resolved or guesses:
+            yield Link(each.path, each.line, each.holder, handler, each.kind, each.resolved)
 
 
 def derived(snapshot: Snapshot, path: str, ordinal: int) -> list[Link]:

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 
 from lodemap.index.graph.accounting.accounts import account_of
 from lodemap.index.graph.accounting.mentions import IN_CODE
+from lodemap.index.graph.accounting.routes import requested_handlers
 from lodemap.index.graph.accounting.rows import line_records, link_records
 from lodemap.index.graph.links import outgoing
 from lodemap.index.search.targets import find_target
@@ -49,7 +50,7 @@ def callees(snapshot: Snapshot, typed: str) -> Results[Reference]:
     """The calls that a symbol or some lines make to definitions in the tree."""
     target = find_target(snapshot, typed)
     links = outgoing(snapshot, target.path, target.start_line, target.end_line, guesses=True)
-    calls = (link for link in links if link.kind == "call")
+    calls = [*(link for link in links if link.kind == "call"), *requested_handlers(snapshot, target)]
     return _noted(snapshot, link_records(snapshot, calls, name_targets=True))
 
 

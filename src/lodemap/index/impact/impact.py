@@ -52,6 +52,7 @@ def impact(snapshot: Snapshot, target: Target, depth: int, history: History) -> 
     )
     analysis = _Analysis(snapshot, costs.LIMIT)
     analysis.start(path, named or ([] if is_whole_file else inside), inside, concerns_importers=is_whole_file)
+    analysis.start_from_lines(path, target.start_line, target.end_line)
     return analysis.finish(depth, history)
 
 
@@ -77,6 +78,8 @@ def impact_of_diff(snapshot: Snapshot, revision: str, depth: int, history: Histo
         elif change := compare(before, snapshot, path, data, max_bytes):
             is_gone = not snapshot.has(path)
             analysis.start(path, change.changed, concerns_importers=change.concerns_importers and not is_gone)
+            if change.concerns_importers and not is_gone:
+                analysis.start_from_lines(path, 1, len(snapshot.lines(path)))
             analysis.start_from_removed(earlier_users, path, change.removed)
     reach = analysis.finish(depth, history)
     return dataclasses.replace(reach, note="; ".join(filter(None, [*changes.notes, reach.note])))
@@ -103,6 +106,9 @@ class _Analysis:
         self._reach.start(path, self._changed[path], concerns_importers=concerns_importers)
         top_level = (each for each in others if self._snapshot.definitions(path)[each].parent < 0)
         self._mentions.add(path, listed or top_level, with_file=concerns_importers)
+
+    def start_from_lines(self, path: str, first: int, last: int) -> None:
+        self._reach.start_from_lines(path, first, last)
 
     def start_from_removed(self, before: Users, path: str, ordinals: Sequence[int]) -> None:
         self._traversal.start_from_removed(before, path, ordinals)

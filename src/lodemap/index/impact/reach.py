@@ -10,6 +10,7 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from lodemap.index.graph.links import Link
+from lodemap.index.graph.requests import Request, requests_to_lines, requests_to_symbol
 from lodemap.index.impact import budget as costs
 from lodemap.index.impact.suite import is_inline_test, is_test_case, suite_of
 from lodemap.index.impact.traversal import affected, can_be_used
@@ -73,6 +74,10 @@ class Reach:
             self.linked.add(Place(path, ordinal))
             self._reach(Place(path, ordinal), 1)
 
+    def start_from_lines(self, path: str, first: int, last: int) -> None:
+        """Changed lines may be in a route's handler that has no name, and so is no symbol."""
+        self._follow_requests(requests_to_lines(self._snapshot, path, first, last), 1)
+
     def start_from_removed(self, before: Users, path: str, ordinals: Iterable[int]) -> None:
         floor = self._users.budget.limit * 2 // 3
         for symbol in (SymbolId(path, ordinal) for ordinal in ordinals):
@@ -114,6 +119,8 @@ class Reach:
         self._follow_links(self._users, links, probability, is_linked=Place(*symbol) in self.linked)
         self._follow_name(self._users, symbol, probability)
         self._follow_fixture(symbol, probability)
+        requests = requests_to_symbol(self._snapshot, symbol)
+        self._follow_requests([each for each in requests if not each.resolved], probability)
         if symbol in self._users.unread:
             self.unfollowed += 1
             self._count_mentions(symbol, probability)
@@ -155,6 +162,15 @@ class Reach:
                     self.linked.add(place)
                     further = max(further, LEAST_PROBABILITY)
                 self._reach(place, further)
+                if users is self._users:
+                    requests = requests_to_lines(self._snapshot, link.path, link.line, link.line)
+                    self._follow_requests(requests, probability * _CALL)
+
+    def _follow_requests(self, requests: list[Request], probability: float) -> None:
+        """Follow the requests that are no links: those to a handler with no name, and guesses."""
+        self._users.budget.spend(costs.STEP * len(requests))
+        for each in requests:
+            self._reach(Place(each.path, each.holder), probability * (_CALL if each.resolved else _BASE))
 
     def _follow_name(self, users: Users, symbol: SymbolId, probability: float) -> None:
         """Follow the unresolved uses of a symbol's name. Each is followed once, for the likeliest symbol."""

@@ -14,3 +14,8 @@ def lies_within(qualifiers: list[str], path: str, qualified_name: str) -> bool:
     """Whether the qualifiers appear, in order, among a symbol's folders, module and owners."""
     chain = iter([*os.path.splitext(path)[0].lower().split("/"), *qualified_name.lower().split(".")[:-1]])
     return all(qualifier.lower() in chain for qualifier in qualifiers)
+
+
+def is_route(text: str) -> bool:
+    """Whether a text has the form of a route: a path from `/`, which may follow an HTTP method."""
+    return bool(re.fullmatch(r"(?i:(?:get|post|put|patch|delete|head|options|any)\s+)?/\S*", text))

@@ -8,7 +8,7 @@ from lodemap import lazy
 from lodemap.errors import UsageError
 from lodemap.index.analysis.name_keys import key_of, spelling_of
 from lodemap.index.analysis.terms import words_of
-from lodemap.index.search.qualified_names import lies_within, split_qualified
+from lodemap.index.search.qualified_names import is_route, lies_within, split_qualified
 from lodemap.index.storage.caveats import encoding_note
 from lodemap.index.storage.snapshot import Snapshot
 from lodemap.index.storage.writer import ORDINAL_BITS
@@ -17,7 +17,10 @@ from lodemap.workspace.path_filter import Scope
 
 if TYPE_CHECKING:
     import rapidfuzz
+
+    from lodemap.index.routes import lookup as routes
 else:
+    routes = lazy.module("lodemap.index.routes.lookup")
     rapidfuzz = lazy.module("rapidfuzz")
 
 MAX_QUERY_LENGTH = 500
@@ -60,6 +63,10 @@ def search_names(
     if len(query) > MAX_QUERY_LENGTH:
         raise UsageError(f"a symbol query takes at most {MAX_QUERY_LENGTH} characters")
     query = query.encode(errors="replace").decode()
+    if (kind or "").lower() == "route":
+        return routes.search_routes(snapshot, query, scope, limit)
+    if not kind and is_route(query) and (found := routes.search_routes(snapshot, query, scope, limit)):
+        return found
     search = _Search(snapshot, kind and kind.lower(), scope, limit)
     *qualifiers, name = split_qualified(query) or [query]
     if qualifiers:

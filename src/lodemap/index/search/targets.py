@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from lodemap import lazy
 from lodemap.errors import AmbiguousError, NotFoundError, UsageError
-from lodemap.index.search.qualified_names import lies_within, split_qualified
+from lodemap.index.search.qualified_names import is_route, lies_within, split_qualified
 from lodemap.index.storage.snapshot import Snapshot
 from lodemap.parsers.facts import Definition
 from lodemap.parsers.uses import DECLARATION, FUNCTION_KINDS, TYPE_KINDS
@@ -17,10 +17,13 @@ if TYPE_CHECKING:
     import rapidfuzz
 
     from lodemap.index.resolve import inheritance
+    from lodemap.index.routes import lookup as routes
+    from lodemap.index.routes.declared import Route
     from lodemap.index.search import symbols
 else:
     rapidfuzz = lazy.module("rapidfuzz")
     inheritance = lazy.module("lodemap.index.resolve.inheritance")
+    routes = lazy.module("lodemap.index.routes.lookup")
     symbols = lazy.module("lodemap.index.search.symbols")
 
 MAX_TARGET_LENGTH = 4096
@@ -60,7 +63,7 @@ def not_indexed(snapshot: Snapshot, path: str) -> NotFoundError:
 
 
 def find_target(snapshot: Snapshot, typed: str) -> Target:
-    """A name, a qualified name, `path:qualified_name`, `path:line`, `path:first-last` or a path."""
+    """A name, a qualified name, `path:qualified_name`, `path:line`, `path:first-last`, a path or a route."""
     if not (text := typed.strip()) or len(text) > MAX_TARGET_LENGTH:
         raise UsageError("name a target: a symbol, path:symbol, path:line or a path")
     text = text.encode(errors="replace").decode()
@@ -68,6 +71,9 @@ def find_target(snapshot: Snapshot, typed: str) -> Target:
     if _is_file(snapshot, text) or _is_unindexed_file(snapshot, text):
         path = find_file(snapshot, text)
         return Target(path, None, 1, len(snapshot.lines(path)))
+    if found := routes_named(snapshot, text):
+        place = routes.place_of(found[0])
+        return _definition(snapshot, *place) if len(place) == 2 else Target(place[0], None, *place[1:])
     if lines:
         return _at_lines(snapshot, find_file(snapshot, lines["path"]), int(lines["first"]), lines["last"])
     for colon in re.finditer(":+", text):
@@ -78,6 +84,15 @@ def find_target(snapshot: Snapshot, typed: str) -> Target:
     if not candidates and ("/" in text or os.path.lexists(snapshot.root / text.partition(":")[0])):
         find_file(snapshot, text.partition(":")[0])
     return _only(snapshot, text, candidates, text)
+
+
+def routes_named(snapshot: Snapshot, text: str) -> list[Route]:
+    """The routes of `POST /users/{id}` or `/users/{id}`; none if the text is some other kind of target."""
+    if not is_route(text) or (
+        text.startswith("/") and os.path.lexists(text.partition(":")[0]) and text != "/"
+    ):
+        return []
+    return routes.find_routes(snapshot, text)
 
 
 def named(snapshot: Snapshot, text: str) -> list[tuple[str, int]]:

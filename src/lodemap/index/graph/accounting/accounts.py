@@ -8,13 +8,15 @@ from lodemap.index.graph.accounting.keys import is_variable, key_uses, mentions_
 from lodemap.index.graph.accounting.libraries import library_uses, split_full_name
 from lodemap.index.graph.accounting.mentions import Occurrence, Remainder, remainder
 from lodemap.index.graph.accounting.namesakes import Namesakes
+from lodemap.index.graph.accounting.routes import route_note, route_uses
 from lodemap.index.graph.accounting.rows import line_records, line_text, link_records
 from lodemap.index.graph.imports import importers, imports
 from lodemap.index.graph.links import Link, derived, incoming
 from lodemap.index.resolve.file.types import SymbolId
 from lodemap.index.resolve.resolver import resolver_of
+from lodemap.index.routes.declared import Route
 from lodemap.index.search.qualified_names import split_qualified
-from lodemap.index.search.targets import Target, find_target
+from lodemap.index.search.targets import Target, find_target, routes_named
 from lodemap.index.search.words import offsets_of, unique_ending
 from lodemap.index.storage.snapshot import Snapshot
 from lodemap.records import Reference
@@ -38,6 +40,8 @@ def account_of(snapshot: Snapshot, typed: str, *, calls_only: bool = False) -> A
     """A definition with exactly the typed name comes first, then a library's name or a key, then any word."""
     text = typed.strip().encode(errors="replace").decode()
     try:
+        if routes := routes_named(snapshot, text):
+            return _of_routes(snapshot, routes)
         target = find_target(snapshot, typed)
     except AmbiguousError as error:
         # Constants in several files often take the name of the variable that they read.
@@ -60,6 +64,15 @@ def account_of(snapshot: Snapshot, typed: str, *, calls_only: bool = False) -> A
         return account
     account = _of_symbol(snapshot, target, target.ordinal, calls_only)
     return _with_key_uses(snapshot, account) if is_variable(text) else account
+
+
+def _of_routes(snapshot: Snapshot, routes: list[Route]) -> Account:
+    """The name of a route is its path."""
+    route, uses = routes[0], route_uses(snapshot, routes)
+    listed = {each[:2] for each in (*uses, *(route.declared for route in routes))}
+    rest = remainder(snapshot, route.url, listed) if route.url != "/" else Remainder([], set())
+    records = line_records(snapshot, uses, route.url, route.label)
+    return Account(route.url, route.label, records, rest, route_note(snapshot, route))
 
 
 def _is_loose_match(snapshot: Snapshot, target: Target, ordinal: int, text: str) -> bool:

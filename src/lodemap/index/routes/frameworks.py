@@ -1,0 +1,41 @@
+"""Load the web frameworks of a language, and parse its files for them."""
+
+import os
+from functools import cache
+from importlib import import_module
+from types import ModuleType
+from typing import TYPE_CHECKING
+
+from lodemap import lazy
+from lodemap.parsers.language import Language
+from lodemap.parsers.registry import LANGUAGES_FOLDER, declaration_of
+from lodemap.parsers.routing.framework import Framework
+from lodemap.parsers.routing.syntax import Code
+
+if TYPE_CHECKING:
+    from lodemap.parsers import grammar
+else:
+    grammar = lazy.module("lodemap.parsers.grammar")
+
+
+@cache
+def _module_of(language: str) -> ModuleType | None:
+    """The `routes.py` beside a language's queries."""
+    declared = declaration_of(language)
+    folder = declared.queries[0].partition("/")[0] if declared.queries and not declared.embed else ""
+    if not folder or not os.path.exists(os.path.join(LANGUAGES_FOLDER, folder, "routes.py")):
+        return None
+    return import_module(f"lodemap.parsers.languages.{folder}.routes")
+
+
+def frameworks_of(language: str) -> tuple[Framework, ...]:
+    module = _module_of(language)
+    return module.FRAMEWORKS if module else ()
+
+
+def parse(language: Language, path: str, source: bytes) -> Code | None:
+    """None for a language with no frameworks, or for a text that its grammar cannot finish."""
+    module = _module_of(language.name)
+    readable = language.prepare(source) if module and language.prepare else source
+    root = grammar.try_parse(language.name, readable) if module else None
+    return Code(path, source, root, module.SYNTAX) if module and root else None
