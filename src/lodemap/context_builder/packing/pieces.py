@@ -63,7 +63,8 @@ class Pieces:
         """A closing bracket, or a line that only opens a class, in a file that has more."""
         tables = self.ranking.tables
         is_short = (tables.lengths < _FRAGMENT_TERMS) & (tables.kind != Kind.FUNCTION)
-        return is_short & self._has_company & ~tables.text.any(axis=1)
+        has_more = self.ranking.rows.file_max(~is_short & ~self.is_imports) > 0
+        return is_short & has_more & ~tables.text.any(axis=1)
 
     @cached_property
     def is_imports(self) -> Flags:

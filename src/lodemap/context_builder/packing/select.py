@@ -21,6 +21,8 @@ _LEAD_SHARE, _LEAD_BYTES = 0.5, 1500
 """Leads get this share of the default budget. Of a larger one they get less, down to this many bytes."""
 _LEAST_SHOWN, _LEAST_LED = 0.012, 0.0015
 """The probability below which code or a lead would be padding, at the default budget."""
+_SHOWN_RATIOS, _LED_RATIO = (3, 25), 150
+"""Those bars follow the best piece's probability within these ratios: a plain answer needs little beside it."""
 _OVERHEAD_BYTES = 150
 """Added to each piece's size, for its heading and so that scraps do not crowd the pack."""
 _FIRST_PIECE_SHARE, _QUOTES_SHARE = 0.7, 0.75
@@ -34,9 +36,12 @@ def pack_ranking(draft: Draft, leads: Leads, ranking: Ranking, request: Request)
     rows = pieces.by(pieces.probability, pieces.probability > 0) if request.known else []
     left = pieces.probability[list(_unseen(draft, pieces, rows))].sum() if rows else 1
     lead_share = min(_LEAD_SHARE, max(_LEAD_BYTES / draft.size, _LEAD_SHARE * scale**2))
-    _Code(draft, leads, pieces, request, 1 - lead_share).add_above(_LEAST_SHOWN * scale**3 * left)
+    best = pieces.probability.max()
+    least_shown = np.clip(_LEAST_SHOWN, best / _SHOWN_RATIOS[1], best / _SHOWN_RATIOS[0])
+    least_led = max(_LEAST_LED, best / _LED_RATIO)
+    _Code(draft, leads, pieces, request, 1 - lead_share).add_above(least_shown * scale**3 * left)
     add_hinted(leads, ranking)
-    likely = pieces.by(pieces.probability, pieces.probability > _LEAST_LED * scale**2 * left)
+    likely = pieces.by(pieces.probability, pieces.probability > least_led * scale**2 * left)
     likely = list(_unseen(draft, pieces, likely))
     _add_leads(leads, pieces, likely[:_LEADS_BEFORE_TESTS])
     add_tests(leads, ranking)

@@ -1,7 +1,7 @@
-"""What is added to the model's scores, for the requests that no fitted task makes.
+"""What is added to the model's scores, for the requests that fitted tasks seldom or never make.
 
-Each is a log of odds, set by hand: no fitted task has a focus or an embedder, or is answered by a test or
-a doc.
+Each is a log of odds, set by hand. No fitted task has a focus or an embedder, or is answered by a test or
+a doc. Few name a file, or have an older design beside the current one.
 """
 
 from typing import TYPE_CHECKING
@@ -24,10 +24,11 @@ if TYPE_CHECKING:
 
 _FOCUS, _IMPORTED_BY_FOCUS = 3.0, 0.9
 _ASKED_ROLE, _ASKED_PATH, _ASKED_SYMBOL = 6.0, 4.0, 2.0
+_NAMED_IN_TASK, _NAMED_BY_HINT, _SUPERSEDED = 3.0, 1.5, -1.5
 _MEANING = 1.0
 
 
-def of_files(facts: FileFacts, similarity: Similarity | None) -> Values:
+def of_files(facts: FileFacts, signals: Values, similarity: Similarity | None) -> Values:
     sources, files, task = facts.sources, facts.files, facts.sources.task
     near_focus = {
         other: _IMPORTED_BY_FOCUS for path in sources.focus for other in imported_files(files.snapshot, path)
@@ -43,6 +44,8 @@ def of_files(facts: FileFacts, similarity: Similarity | None) -> Values:
         "focus": files.by_file(near_focus | dict.fromkeys(sources.focus, _FOCUS)),
         "asked_role": _ASKED_ROLE * np.maximum(clarity - 0.5, 0) - _remoteness(facts),
         "asked_path": files.by_file(dict.fromkeys(only_paths, _ASKED_PATH)),
+        "named_file": _NAMED_IN_TASK * task.brevity * signals["path"] + _NAMED_BY_HINT * signals["hint_names_file"],
+        "older_design": _SUPERSEDED * signals["superseded"],
         "file_meaning": meaning[:-1],
     }
 

@@ -34,6 +34,7 @@ if TYPE_CHECKING:
     from lodemap.index.semantic import Similarity
 
 _NEAREST_CHUNKS = 150
+_FIRST_STAGE_WEIGHT = 0.6
 _HINT_SIGNALS = ("bm25", "words", "best_in_file", "own_title", "name", "name_words", "named", "named_member")
 
 # Once a block of this size has been freed, glibc keeps smaller ones for reuse. Without that, faulting in
@@ -76,7 +77,9 @@ class Ranking:
 
     @cached_property
     def file_probability(self) -> Floats:
-        return self.copies.files_behind_their_sources(np.bincount(self.rows.file, self.probability))
+        """The sum over each file's chunks, with a say for the first stage, which errs in other ways."""
+        weights = self.probability * np.exp(_FIRST_STAGE_WEIGHT * self.values["file_score"])
+        return self.copies.files_behind_their_sources(np.bincount(self.rows.file, weights / weights.sum()))
 
     @cached_property
     def best_paths(self) -> list[str]:
@@ -103,7 +106,7 @@ def rank(sources: Sources, model: Model, similarity: Similarity | None = None) -
     }
     facts = file_facts.FileFacts(sources, by_file[""])
     file_values = _file_values(facts, by_file, links)
-    file_adjustments = adjustments.of_files(facts, similarity)
+    file_adjustments = adjustments.of_files(facts, file_values, similarity)
     file_probability = _softmax(
         model.files.score(file_values, len(files.files)) + sum(file_adjustments.values())
     )

@@ -53,6 +53,8 @@ _MORE_PASSWORD = re.compile(rb"""[^\s"'`]{1,256}(?=@[\w.-]++[:/])""")
 _SURELY_RANDOM = 10
 _PORT_AND_PATH = re.compile(rb"(?:\d{1,5}|\$?\{[\w.]+\}|\$\w+|%[sd])[/?#]")
 _DRIVER_PASSWORD = re.compile(rb"""\w[:/]([^\s"'`]{8,256})@(?:tcp\(|unix\(|//)""")
+_CONNECTION_SETTING = re.compile(rb"(?i)(?:server|host|data source|database|user id|uid|username)=[^;\n]*;|jdbc:")
+_SETTINGS_REACH = 200
 
 _SECRET_TABLES = r"(?i:secrets|passwords|tokens|credentials|api_?keys)"
 _TABLE_ENTRY = re.compile(
@@ -130,6 +132,15 @@ def _url(source: Source, start: int, _end: int) -> Iterator[Span]:
         yield match.span("password")
 
 
+def _connection_string(source: Source, start: int, end: int) -> Iterator[Span]:
+    """As in a URL, the password is masked even if a person chose it."""
+    line = source.data[max(0, start - _SETTINGS_REACH) : end + _SETTINGS_REACH]
+    password = source.data[start:end].partition(b"=")[2]
+    span = end - len(password), end
+    if _CONNECTION_SETTING.search(line) and not is_placeholder(password) and source.is_value(*span):
+        yield span
+
+
 def _driver_address(source: Source, _start: int, end: int) -> Iterator[Span]:
     """`user:password@tcp(host)` for Go's MySQL driver, and `user/password@//host` for Oracle."""
     start = max(0, end - 300)
@@ -180,6 +191,7 @@ _READERS: dict[str, Callable[[Source, int, int], Iterator[Span]]] = {
     rf"""{_SECRET_TABLES}["']?(?::| ?(?::|=>?) ?[{{\[])(?m:\r?$)""": _table,
     r"(?m:^(?:data|stringData):\r?$)": _manifest_data,
     r"@(?:tcp\(|unix\(|//)": _driver_address,
+    r"""[;&?](?i:password|pwd)=[^\s;&"'`<${}%]{4,}""": _connection_string,
     r"- value:": _value_above_name,
     r"--(?:password-stdin|with-token)": _piped_password,
 }
