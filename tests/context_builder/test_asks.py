@@ -50,6 +50,11 @@ def test_colour_codes_and_loose_accents_change_nothing(root, repo):
     assert paths(repo.build_context("Empf\u00e4ngeradresse")) == ["shop/mail.py"]
 
 
+def test_a_file_of_nothing_but_scraps_is_shown(root, repo):
+    write(root, {"README.md": "# Item\n## Item\nCall `total`.\n"})
+    assert paths(repo.build_context("Fix a fault in README.md", focus="README.md")) == ["README.md"]
+
+
 def test_an_empty_workspace_matches_nothing(repo):
     assert repo.build_context("the cart").files == ()
 

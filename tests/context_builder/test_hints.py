@@ -24,10 +24,10 @@ def told(pack):
 
 def test_a_hint_finds_what_the_task_does_not_say(root, repo):
     plant(root)
-    task = "customers pay too much"
-    assert paths(repo.build_context(task))[:1] != ["shop/tax.py"]
+    task = "the card is debited too much"
+    assert "shop/tax.py" not in paths(repo.build_context(task))
     for hints in ("levy", ["levy"], "`levy()`, vat_rate", "tax.py"):
-        assert paths(check(repo.build_context(task, hints=hints), root))[0] == "shop/tax.py"
+        assert ("shop/tax.py", 2) in shown(check(repo.build_context(task, hints=hints), root))
 
 
 def test_wrong_hints_leave_a_plain_answer_first(root, repo):

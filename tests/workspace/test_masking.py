@@ -27,6 +27,8 @@ BEGIN, END = (f"-----{edge} RSA PRIVATE KEY-----" for edge in ("BEGIN", "END"))
         ("{}", "eyJhbGciOiJIUzI1NiJ9.eyJzdWIiOiIxIn0." + RANDOM[:43]),
         ('url = "postgres://admin:{}@db.example.org/x"', "hunter2"),
         ('url = "redis://:{}@localhost"', "p@ss$word"),
+        ('{{"Default": "Server=db,1433;User Id=sa;Password={};Encrypt=true"}}', "@prettyLongPhrase1234"),
+        ("url=jdbc:mysql://db/shop?user=app&password={}&ssl=true", "hunter2"),
         ('headers = {{"Authorization": "Bearer {}"}}', RANDOM[:40]),
         ('AWS_SECRET_ACCESS_KEY = "{}"', RANDOM[:20] + "/" + RANDOM[20:39]),
         ('{{"apiKey": "{}"}}', "9f86d081884c7d659a2feaa0c55ad015"),
@@ -57,6 +59,8 @@ def test_a_private_key_is_masked_line_for_line(layout):
     [
         'url = f"postgres://{user}:{password}@{host}/db"',
         'url = "https://%s:%s@%s" % parts',
+        'text = $"Server={host};Password={secret};" + "Host=db;Pwd=" + chosen',
+        "host=find_host();password=read_password()",
         "url = `https://${user}:${token}@example.org`",
         'see = "http://localhost:8000/users/@me"',
         'token = "django.contrib.auth.tokens.PasswordResetTokenGenerator"',

@@ -20,9 +20,7 @@ _LINE_NUMBER_BYTES = 4
 _FRAGMENT_TERMS = 6
 _TELLING_HISTORY = 30
 """With this many commits, how often a file changes is evidence by itself."""
-_TIES = {"frame": 0, "path": 0, "hint_names_file": 0, "best_message": LIKE_ENOUGH} | dict.fromkeys(
-    ("callee", "kin", "shared_rare_name"), 0.3
-)
+_TIES = {"frame": 0, "path": 0, "hint_names_file": 0, "best_message": LIKE_ENOUGH, "callee": 0.3, "kin": 0.3}
 """The signals that tie a piece to the task, each with the value above which it does."""
 
 

@@ -17,12 +17,14 @@ from lodemap.context_builder.query.request import Request
 from lodemap.context_builder.ranking.rank import Ranking
 from lodemap.workspace.config import DEFAULT_PACK_BYTES
 
-_LEAD_SHARE, _LEAD_BYTES = 0.5, 1500
+_LEAD_SHARE, _LEAD_BYTES = 0.45, 1500
 """Leads get this share of the default budget. Of a larger one they get less, down to this many bytes."""
-_LEAST_SHOWN, _LEAST_LED = 0.012, 0.0015
+_LEAST_SHOWN, _LEAST_LED = 0.01, 0.0012
 """The probability below which code or a lead would be padding, at the default budget."""
-_SHOWN_RATIOS, _LED_RATIO = (3, 25), 150
-"""Those bars follow the best piece's probability within these ratios: a plain answer needs little beside it."""
+_PLAIN_FACTOR = 15
+"""How far those bars rise as the best piece nears certainty: a plain answer needs little beside it."""
+_USUALLY = 0.7
+"""The signal is the root of a share, so this stands for half of the best files' commits."""
 _OVERHEAD_BYTES = 150
 """Added to each piece's size, for its heading and so that scraps do not crowd the pack."""
 _FIRST_PIECE_SHARE, _QUOTES_SHARE = 0.7, 0.75
@@ -37,8 +39,8 @@ def pack_ranking(draft: Draft, leads: Leads, ranking: Ranking, request: Request)
     left = pieces.probability[list(_unseen(draft, pieces, rows))].sum() if rows else 1
     lead_share = min(_LEAD_SHARE, max(_LEAD_BYTES / draft.size, _LEAD_SHARE * scale**2))
     best = pieces.probability.max()
-    least_shown = np.clip(_LEAST_SHOWN, best / _SHOWN_RATIOS[1], best / _SHOWN_RATIOS[0])
-    least_led = max(_LEAST_LED, best / _LED_RATIO)
+    plainness = 1 + _PLAIN_FACTOR * best**4
+    least_shown, least_led = min(_LEAST_SHOWN * plainness**0.5, best / 3), _LEAST_LED * plainness
     _Code(draft, leads, pieces, request, 1 - lead_share).add_above(least_shown * scale**3 * left)
     add_hinted(leads, ranking)
     likely = pieces.by(pieces.probability, pieces.probability > least_led * scale**2 * left)
@@ -46,6 +48,7 @@ def pack_ranking(draft: Draft, leads: Leads, ranking: Ranking, request: Request)
     _add_leads(leads, pieces, likely[:_LEADS_BEFORE_TESTS])
     add_tests(leads, ranking)
     _add_leads(leads, pieces, likely[_LEADS_BEFORE_TESTS:])
+    _add_leads(leads, pieces, _companions(draft, pieces))
     for path, ordinal in islice(_neighbours(draft, ranking), _NEIGHBOURS):
         definition = ranking.rows.snapshot.definitions(path)[ordinal]
         leads.add(whole_of(path, definition), definition)
@@ -141,6 +144,14 @@ def _add_leads(leads: Leads, pieces: Pieces, rows: list[int]) -> None:
             misses += not leads.add(pieces.excerpt(row), pieces.ranking.rows.definition(row))
         else:
             leads.widen(pieces.excerpt(row))
+
+
+def _companions(draft: Draft, pieces: Pieces) -> list[int]:
+    """The best row of each file that the pack lacks, and that usually changes with the best files."""
+    ranking = pieces.ranking
+    rows = pieces.by(pieces.probability, ranking.values["then_changes_with"] > _USUALLY)
+    best = {ranking.rows.path(row): row for row in reversed(rows)}
+    return [row for path, row in best.items() if not (draft.shows(path) or draft.leads_in(path).pointers)]
 
 
 def _neighbours(draft: Draft, ranking: Ranking) -> Iterator[tuple[str, int]]:

@@ -24,7 +24,7 @@ if TYPE_CHECKING:
 
 _FOCUS, _IMPORTED_BY_FOCUS = 3.0, 0.9
 _ASKED_ROLE, _ASKED_PATH, _ASKED_SYMBOL = 6.0, 4.0, 2.0
-_NAMED_IN_TASK, _NAMED_BY_HINT, _SUPERSEDED = 3.0, 1.5, -1.5
+_NAMED_FILE, _SUPERSEDED = 3.0, -1.5
 _MEANING = 1.0
 
 
@@ -44,7 +44,7 @@ def of_files(facts: FileFacts, signals: Values, similarity: Similarity | None) -
         "focus": files.by_file(near_focus | dict.fromkeys(sources.focus, _FOCUS)),
         "asked_role": _ASKED_ROLE * np.maximum(clarity - 0.5, 0) - _remoteness(facts),
         "asked_path": files.by_file(dict.fromkeys(only_paths, _ASKED_PATH)),
-        "named_file": _NAMED_IN_TASK * task.brevity * signals["path"] + _NAMED_BY_HINT * signals["hint_names_file"],
+        "named_file": _NAMED_FILE * task.brevity * signals["path"],
         "older_design": _SUPERSEDED * signals["superseded"],
         "file_meaning": meaning[:-1],
     }

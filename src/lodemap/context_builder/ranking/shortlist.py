@@ -90,7 +90,8 @@ def shortlist_chunks(
     order = np.argsort(-(probability / np.sqrt(taken + 5) + is_named), kind="stable")
     whole = order[: np.searchsorted(np.cumsum(taken[order]), _CHUNKS) + 1]
     firsts, is_small = corpus.first_chunk[files.file_numbers], counts <= _CHUNKS_OF_A_FILE
-    chosen = [wanted, runs(firsts[whole[is_small[whole]]], counts[whole[is_small[whole]]])]
+    small: Ints = whole[is_small[whole]]
+    chosen = [wanted, runs(firsts[small], counts[small])]
     for file in whole[~is_small[whole]].tolist():
         own = rough[firsts[file] : firsts[file] + counts[file]]
         chosen.append(firsts[file] + np.argsort(-own, kind="stable")[:_CHUNKS_OF_A_FILE])

@@ -53,7 +53,9 @@ _MORE_PASSWORD = re.compile(rb"""[^\s"'`]{1,256}(?=@[\w.-]++[:/])""")
 _SURELY_RANDOM = 10
 _PORT_AND_PATH = re.compile(rb"(?:\d{1,5}|\$?\{[\w.]+\}|\$\w+|%[sd])[/?#]")
 _DRIVER_PASSWORD = re.compile(rb"""\w[:/]([^\s"'`]{8,256})@(?:tcp\(|unix\(|//)""")
-_CONNECTION_SETTING = re.compile(rb"(?i)(?:server|host|data source|database|user id|uid|username)=[^;\n]*;|jdbc:")
+_CONNECTION_SETTING = re.compile(
+    rb"(?i)(?:server|host|data source|database|user id|uid|username)=[^;\n]*;|jdbc:"
+)
 _SETTINGS_REACH = 200
 
 _SECRET_TABLES = r"(?i:secrets|passwords|tokens|credentials|api_?keys)"
@@ -134,10 +136,11 @@ def _url(source: Source, start: int, _end: int) -> Iterator[Span]:
 
 def _connection_string(source: Source, start: int, end: int) -> Iterator[Span]:
     """As in a URL, the password is masked even if a person chose it."""
-    line = source.data[max(0, start - _SETTINGS_REACH) : end + _SETTINGS_REACH]
+    around = source.data[max(0, start - _SETTINGS_REACH) : end + _SETTINGS_REACH]
     password = source.data[start:end].partition(b"=")[2]
     span = end - len(password), end
-    if _CONNECTION_SETTING.search(line) and not is_placeholder(password) and source.is_value(*span):
+    is_literal = b"(" not in password and not is_placeholder(password) and source.is_value(*span)
+    if is_literal and _CONNECTION_SETTING.search(around):
         yield span
 
 

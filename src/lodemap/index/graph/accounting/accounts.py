@@ -69,7 +69,7 @@ def account_of(snapshot: Snapshot, typed: str, *, calls_only: bool = False) -> A
 def _of_routes(snapshot: Snapshot, routes: list[Route]) -> Account:
     """The name of a route is its path."""
     route, uses = routes[0], route_uses(snapshot, routes)
-    listed = {each[:2] for each in (*uses, *(route.declared for route in routes))}
+    listed = {each[:2] for each in uses} | {route.declared[:2] for route in routes}
     rest = remainder(snapshot, route.url, listed) if route.url != "/" else Remainder([], set())
     records = line_records(snapshot, uses, route.url, route.label)
     return Account(route.url, route.label, records, rest, route_note(snapshot, route))
