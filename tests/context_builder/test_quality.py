@@ -13,7 +13,7 @@ from bench.ranking.tasks import Trees, task_of
 from tests.trees import git
 
 PROJECT, LAST_COMMIT = Path(__file__).parents[2], "7287072"
-FLOORS = {"": (0, 0, 0), ", no history": (0, 0, 0)}
+FLOORS = {"": (43, 29, 24), ", no history": (35, 24, 24)}
 """For located at 8 KiB, solved at 32 KiB and file@1. Each is two tasks below what was measured."""
 
 

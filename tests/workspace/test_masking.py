@@ -1,5 +1,6 @@
 import base64
 import random
+import re
 import string
 
 import pytest
@@ -91,7 +92,8 @@ def test_generated_secrets_are_masked_in_each_form(form):
 @pytest.mark.parametrize("form", read_forms(), ids=lambda form: f"{form.file_name} {form.template[:30]}")
 def test_ordinary_values_stay_in_each_form(form):
     values = ["${DATABASE_PASSWORD}", "$DEPLOY_TOKEN_V2", "{{vault_db_password}}", "<your-api-key-here>"]
-    if "@" not in form.template.partition(SLOT)[2]:
+    is_surely_a_password = re.search(f"(?i){SLOT}.*@|[;&]password={SLOT}", form.template, re.DOTALL)
+    if not is_surely_a_password:
         values += ["AWS_SECRET_ACCESS_KEY", "auth.password.reset_title", "/run/secrets/db_password"]
         values += ["https://example.org/oauth2/token", "Wachtwoordbevestiging", "Ed25519VerificationKey2020"]
     for value in values:

@@ -7,7 +7,7 @@ NESTED = b"x = " + b"(" * 6000 + b")" * 6000
 def test_each_skipped_entry_has_a_kind(root):
     files = {
         "fine.py": b"x = 1\n",
-        "blob.txt": b"a\0\1\2" * 100,
+        "blob.txt": bytes(range(256)) * 2,
         "latin.py": LATIN,
         "deep.py": NESTED,
         "both.py": LATIN + NESTED,
