@@ -119,6 +119,11 @@ def test_source_beats_its_compiled_copies(root, repo):
     assert paths(repo.build_context("parse a duration")) == ["src/time/span.ts"]
 
 
+def test_a_specification_is_not_held_back_like_a_test(root, repo):
+    write(root, dict.fromkeys(["lib/job_spec.py", "lib/job_zone.py"], "def cancel_order(): ...\n"))
+    assert paths(repo.build_context("cancel an order"))[0] == "lib/job_spec.py"
+
+
 def test_focus_decides_between_equals(root, repo):
     write(root, dict.fromkeys(["a.py", "b.py"], "def retry_upload():\n    pass\n"))
     assert paths(repo.build_context("retry the upload"))[0] == "a.py"

@@ -97,6 +97,11 @@ def test_what_matches_nothing_is_said_with_the_nearest_name(root, repo):
     )
 
 
+def test_of_a_new_name_the_word_that_matches_nothing_is_said(root, repo):
+    plant(root)
+    assert repo.build_context("add a coupon_item to the cart").text.startswith("No match: coupon.\n")
+
+
 def test_hints_keep_to_the_scope_and_see_no_secret(root, repo):
     secret = "".join(random.Random(1).choices("abcdefABCDEF0123456789", k=32))
     plant(root, {"shop/keys.py": f'API_KEY = "{secret}"\n'})

@@ -1,5 +1,6 @@
 """What a file is, whether the request names it, and what its commits say. Also the request's own traits."""
 
+import re
 from collections import defaultdict
 from dataclasses import dataclass
 from functools import cached_property
@@ -21,6 +22,8 @@ from lodemap.workspace.file_roles import Role
 from lodemap.workspace.paths import parent_of
 
 _MOSTLY = 0.5
+_SPEC_IN_NAME = re.compile(r"(?:(?<![A-Za-z])s|S)pecs?(?![a-z])(?=[^/]*$)")
+"""Most files of such a name are tests. One whose role is source is a specification, and is not held back."""
 
 
 @dataclass
@@ -127,7 +130,11 @@ def depth(f: FileFacts) -> Floats:
 @signal
 def path_prior(f: FileFacts) -> Floats:
     """How often files with such a path are the answer, in any repository."""
-    return np.array(list(map(f.sources.vocabulary.prior_of, f.paths))) * ~f.is_asked_for
+    paths = [
+        _SPEC_IN_NAME.sub("", path) if role == Role.SOURCE else path
+        for path, role in zip(f.paths, f.files.roles.tolist(), strict=True)
+    ]
+    return np.array(list(map(f.sources.vocabulary.prior_of, paths))) * ~f.is_asked_for
 
 
 @signal
