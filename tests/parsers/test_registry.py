@@ -37,3 +37,8 @@ def test_finding_a_language_loads_no_grammar_and_no_rules():
         [sys.executable, "-c", code], check=True, capture_output=True, text=True
     ).stdout.split()
     assert [name for name in loaded if name.startswith("tree_sitter") or name.endswith(".rules")] == []
+
+
+def test_a_qt_translation_is_not_typescript():
+    assert language_of("app_de.ts", b'<?xml version="1.0"?>\n<!DOCTYPE TS>\n<TS/>') == "linguist"
+    assert language_of("app.ts", b"<Shape>value;") == language_of("app.ts") == "typescript"

@@ -23,6 +23,8 @@ PLAIN_FORMATS = (
     ),
     Language("make", (".mk",), ("Makefile", "GNUmakefile")),
     Language("rst", (".rst",)),
+    # Qt's translations are XML, with TypeScript's extension.
+    Language("linguist", (".ts",), claims=lambda head: head.lstrip().startswith((b"<?xml", b"<!DOCTYPE TS"))),
     Language("toml", (".toml",), key_layout="sectioned"),
     Language(
         "xml",
