@@ -3,7 +3,7 @@
 import re
 from collections import defaultdict
 
-from lodemap.parsers.languages.javascript.tsconfig import Config
+from lodemap.parsers.languages.javascript.projects.tsconfig import Config
 
 type Loads = dict[str, list[tuple[int, str]]]
 

@@ -6,11 +6,11 @@ from collections.abc import Iterable, Iterator, Sequence
 from functools import cache, cached_property
 
 from lodemap.parsers.facts import Definition
-from lodemap.parsers.languages.javascript.aliases import Aliases, Patterns
 from lodemap.parsers.languages.javascript.loading import read_loads, statement_condition
-from lodemap.parsers.languages.javascript.manifests import mapped
-from lodemap.parsers.languages.javascript.packages import Packages
-from lodemap.parsers.languages.javascript.tsconfig import Config, Configs
+from lodemap.parsers.languages.javascript.projects.aliases import Aliases, Patterns
+from lodemap.parsers.languages.javascript.projects.manifests import mapped
+from lodemap.parsers.languages.javascript.projects.packages import Packages
+from lodemap.parsers.languages.javascript.projects.tsconfig import Config, Configs
 from lodemap.parsers.manifests import text_at
 from lodemap.parsers.modules import Module, ModuleRules, join
 from lodemap.parsers.tree import FileTree

@@ -7,18 +7,18 @@ from functools import cache
 from typing import TYPE_CHECKING, NamedTuple
 
 from lodemap import lazy
-from lodemap.parsers.languages.javascript.manifests import read_object
-from lodemap.parsers.languages.javascript.packages import Packages
+from lodemap.parsers.languages.javascript.projects.manifests import read_object
+from lodemap.parsers.languages.javascript.projects.packages import Packages
 from lodemap.parsers.manifests import table_at, text_at
 from lodemap.parsers.modules import join
 from lodemap.parsers.tree import FileTree
 from lodemap.workspace.paths import ancestors
 
 if TYPE_CHECKING:
-    from lodemap.parsers.languages.javascript import config_scripts
-    from lodemap.parsers.languages.javascript.config_scripts import ConfigScript
+    from lodemap.parsers.languages.javascript.projects import config_scripts
+    from lodemap.parsers.languages.javascript.projects.config_scripts import ConfigScript
 else:
-    config_scripts = lazy.module("lodemap.parsers.languages.javascript.config_scripts")
+    config_scripts = lazy.module("lodemap.parsers.languages.javascript.projects.config_scripts")
 
 type Patterns = dict[str, list[str]]
 """As `paths` in a tsconfig.json. A target is a path from the root after `./`, or else a package."""

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable
 from functools import cache
 from typing import Any, NamedTuple
 
-from lodemap.parsers.languages.javascript.manifests import read_object, strings
+from lodemap.parsers.languages.javascript.projects.manifests import read_object, strings
 from lodemap.parsers.manifests import glob_matcher, list_at, table_at, text_at, texts_at
 from lodemap.parsers.modules import join
 from lodemap.parsers.tree import FileTree

@@ -6,7 +6,7 @@ from collections.abc import Container, Iterator
 from functools import cache, cached_property
 from typing import Any
 
-from lodemap.parsers.languages.javascript.manifests import mapped, read_object, read_yaml, strings
+from lodemap.parsers.languages.javascript.projects.manifests import mapped, read_object, read_yaml, strings
 from lodemap.parsers.manifests import glob_matcher, list_at, table_at, text_at, texts_at
 from lodemap.parsers.modules import join
 from lodemap.parsers.tree import FileTree

@@ -1,0 +1,1 @@
+"""What a JavaScript project's manifests and build settings say about its modules."""
