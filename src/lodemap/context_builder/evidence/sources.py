@@ -80,7 +80,7 @@ class Sources:
     def corrections(self) -> dict[str, str]:
         """The real name for each hint that looks misspelt, in that no file has one of its words."""
         absent = (each.hint for each in self.occurrences if each.is_absent)
-        misspelt = [hint for hint in absent if self._has_unknown_word(hint)][:_CORRECTED_HINTS]
+        misspelt = [hint for hint in absent if self.unknown_words(hint)][:_CORRECTED_HINTS]
         found = {hint: search_names(self.snapshot, hint, scope=self.scope, limit=1) for hint in misspelt}
         return {hint: symbols[0].name for hint, symbols in found.items() if symbols}
 
@@ -98,9 +98,13 @@ class Sources:
                 weights[key] += share * weight
         return HistoryMatches(self.commits, weights)
 
+    def unknown_words(self, name: str) -> list[str]:
+        """The words of a name that no file has."""
+        return [word for word in words_of(name) if not self._is_known(word)]
+
     def _stats_of(self, task: Task) -> TermStats:
         return TermStats(self.snapshot.corpus(), task, self.preferred, self.vocabulary)
 
-    def _has_unknown_word(self, hint: str) -> bool:
-        terms = [term_id(Field.TEXT, term) for term in terms_of(" ".join(words_of(hint)))]
-        return not self.snapshot.corpus().postings_unless_common(terms, 0)[1].all()
+    def _is_known(self, word: str) -> bool:
+        terms = [term_id(Field.TEXT, term) for term in terms_of(word)]
+        return not terms or bool(self.snapshot.corpus().postings_unless_common(terms, 0)[1].all())

@@ -11,7 +11,7 @@ from lodemap import lazy
 from lodemap.context_builder.evidence.exact_search import find_exactly
 from lodemap.context_builder.evidence.sources import Sources
 from lodemap.index.analysis.name_keys import key_of
-from lodemap.index.analysis.terms import Field, stem, term_id, words_of
+from lodemap.index.analysis.terms import Field, words_of
 from lodemap.index.search.symbols import search_names
 from lodemap.workspace.paths import name_of, printable
 
@@ -56,10 +56,8 @@ class HintSummary:
 
     def _absent_part(self, name: str) -> str:
         """The one word of a name that no file has, which says more than that none has the name."""
-        terms = [term_id(Field.TEXT, stem(word)) for word in words_of(name)]
-        frequency = self.sources.snapshot.corpus().postings_unless_common(terms, 0)[1]
-        absent = [word for word, count in zip(words_of(name), frequency.tolist(), strict=True) if not count]
-        return absent[0] if len(absent) == 1 < len(terms) else name
+        absent = self.sources.unknown_words(name)
+        return absent[0] if len(absent) == 1 < len(words_of(name)) else name
 
     def _unmatched_task_words(self) -> Iterable[str]:
         """Names, and those words of the title that requests seldom have, which no file holds in any form."""
