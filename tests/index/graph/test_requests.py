@@ -214,3 +214,21 @@ def test_edits_leave_the_links_of_a_clean_build(root, tmp_path):
                 assert repo.references("newest") == clean.references("newest")
             line = ["/api", "/v1", "/v2"].index(prefix) + 1
             assert links(repo, "newest") == {("web.js", line, "resolved")}
+
+
+def test_a_url_that_builds_on_a_constant_of_another_file_or_spans_lines(tmp_path):
+    client = """
+--- urls.js
+export const BOOKS = "/api/books"
+--- client.js
+import { BOOKS } from "./urls.js"
+export const drop = (isbn) => axios.delete(`${BOOKS}/${isbn}`)
+--- split.js
+// Büchér
+export const fresh = () => axios.get("/api" +
+  "/books" +
+  "/new")
+"""
+    with Lodemap(write(tmp_path, files_of(API + client))) as repo:
+        assert links(repo, "remove", "client") == {("client.js", 2, "resolved")}
+        assert links(repo, "newest", "split") == {("split.js", 2, "resolved")}

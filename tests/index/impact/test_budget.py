@@ -3,8 +3,8 @@ import random
 import pytest
 
 from lodemap import Lodemap
+from lodemap.index.graph import budget
 from lodemap.index.graph.links import incoming
-from lodemap.index.impact import budget
 from lodemap.index.impact.users import Users
 from lodemap.index.resolve.file.occurrences import Sites
 from lodemap.index.resolve.file.types import SymbolId
@@ -72,3 +72,14 @@ def test_reading_each_file_once_finds_the_same_uses_as_a_full_search(root, repo,
 
     found, expected = repo._read(compare)
     assert found == expected and any(found)
+
+
+def test_the_search_for_requests_is_cut_and_says_so(root, repo, monkeypatch):
+    files = {f"tests/test_{n}.py": 'def test_it(client): client.get("/orders")\n' for n in range(30)}
+    files["app.py"] = 'from flask import Flask\napp = Flask("a")\n@app.get("/orders")\ndef listing(): ...\n'
+    write(root, files)
+    whole = repo.impact("listing")
+    assert (len(whole.files), whole.note) == (31, "")
+    monkeypatch.setattr(budget, "LIMIT", 10_000)
+    cut = repo.impact("listing")
+    assert 1 < len(cut.files) < 31 and "files unread" in cut.note

@@ -87,7 +87,7 @@ def test_an_override_reaches_the_callers_of_its_base(root, repo):
 def test_tests_that_no_import_leads_to(root, repo):
     files = {
         "db.py": "class Rows:\n    def bulk_insert(self): ...\n",
-        "tests/conftest.py": "def client(): ...\n",
+        "tests/conftest.py": "import pytest\n@pytest.fixture\ndef client(): ...\n",
         "tests/test_a.py": "def test_a(client): client.rows.bulk_insert()\n",
         "tests/test_db.py": "def test_b(): ...\n",
     }

@@ -34,6 +34,6 @@ def test_any_text_is_read_without_an_error():
         path = joined([standard(text), standard(text, is_regex=True)])
         assert path.startswith("/")
         assert "//" not in path
-        for url in urls_in(text):
+        for url in urls_in(text, [(0, len(text))]):
             assert 1 <= url.line <= text.count("\n") + 1
             assert "?" not in (path_of(url.text) or "")

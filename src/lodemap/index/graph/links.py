@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from lodemap.index.graph.guesses import Proximity, guess
 from lodemap.index.graph.imports import importers
-from lodemap.index.graph.requests import requests_to_symbol
+from lodemap.index.graph.requests import Request, requests_to
 from lodemap.index.graph.schemas import schema_uses
 from lodemap.index.graph.templates import TemplateCall, auto_import_name, calls_from, calls_to
 from lodemap.index.resolve.file.accessors import accessor_names
@@ -19,6 +19,7 @@ from lodemap.index.resolve.inference.fixtures import fixture_name
 from lodemap.index.resolve.inheritance import implicit_implementations, overridden, overrides
 from lodemap.index.resolve.names.imports import DEFAULT_EXPORT
 from lodemap.index.resolve.resolver import resolver_of
+from lodemap.index.routes.table import table_of
 from lodemap.index.storage.snapshot import Snapshot
 from lodemap.parsers.modules import shared_depth
 from lodemap.parsers.uses import FUNCTION_KINDS, Binding, ImportFact
@@ -94,7 +95,7 @@ def incoming(
     alone: bool = False,
     choose: Callable[[str, list[str]], list[str]] = lambda _, paths: paths,
 ) -> list[Link]:
-    """The uses of a definition, resolved ones first. Uses of its overloads count too, unless `alone`.
+    """The uses of a definition by name, resolved ones first. Uses of its overloads count too, unless `alone`.
 
     With `max_files`, only that many files are searched for each name, the nearest first. `choose` is given
     each name with the files that may use it, and returns those to search.
@@ -104,15 +105,16 @@ def incoming(
     found = set(search.links(choose))
     places = schema_uses(snapshot, target, guesses, lambda name, paths: choose(name, search.nearest(paths)))
     found.update(Link(at, line, holder, target, kind, sure) for at, line, holder, kind, sure in places)
-    found.update(() if max_files else _requested(snapshot, target, guesses))
     return sorted(found, key=lambda link: (not link.resolved, link))
 
 
-def _requested(snapshot: Snapshot, handler: SymbolId, guesses: bool) -> Iterator[Link]:
-    """The links from the requests that reach a handler by its routes."""
-    for each in requests_to_symbol(snapshot, handler):
-        if each.resolved or guesses:
-            yield Link(each.path, each.line, each.holder, handler, each.kind, each.resolved)
+def requested(snapshot: Snapshot, handler: SymbolId) -> list[Link]:
+    """The links from the requests that reach a function by its routes, or a class through its members."""
+    return request_links(requests_to(snapshot, table_of(snapshot).handled_by(handler)), handler)
+
+
+def request_links(requests: Iterable[Request], handler: SymbolId) -> list[Link]:
+    return [Link(each.path, each.line, each.holder, handler, each.kind, each.resolved) for each in requests]
 
 
 def derived(snapshot: Snapshot, path: str, ordinal: int) -> list[Link]:

@@ -1,30 +1,36 @@
 """Link the requests of clients and tests to the routes that they reach, across languages."""
 
 import re
+import sys
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator
 from functools import cache, cached_property
+from itertools import accumulate, pairwise
 from typing import TYPE_CHECKING, NamedTuple
 
 from lodemap import lazy
-from lodemap.index.resolve.file.types import SymbolId
+from lodemap.index.base.rows import FileInfo
+from lodemap.index.graph import budget as costs
+from lodemap.index.graph.budget import Budget
 from lodemap.index.routes.declared import Route
-from lodemap.index.routes.matching import Matcher, literal_parts
+from lodemap.index.routes.matching import Matcher, last_literal, literal_parts
 from lodemap.index.routes.table import table_of
 from lodemap.index.search.words import candidate_files
 from lodemap.index.storage.snapshot import Snapshot
+from lodemap.parsers.registry import declaration_of
 from lodemap.parsers.routing.framework import ANY, Framework
 from lodemap.parsers.routing.paths import UNKNOWN
 from lodemap.workspace.file_roles import Role
 
 if TYPE_CHECKING:
     from lodemap.parsers.routing import requests as written
-    from lodemap.parsers.routing.requests import Url
+    from lodemap.parsers.routing.requests import Span, Url
 else:
     written = lazy.module("lodemap.parsers.routing.requests")
 
-_CODE = (Role.SOURCE, Role.TEST, Role.GENERATED, Role.DATA)
-"""Templates may count as data."""
+_KEPT_PART = 8
+_LINK_REACH = 100
+"""How far from a route's name the code that asks for its URL may start or end."""
 _BUNDLE_LINE, _BUNDLE_LINES = 300, 20
 """A file whose lines are this long on average is a bundle, unless it is as small as this many such lines."""
 
@@ -42,53 +48,101 @@ class Request(NamedTuple):
     routes: tuple[Route, ...]
 
 
+class Found(NamedTuple):
+    requests: list[Request]
+    unread: set[str]
+    """The files that may hold more, and that the budget did not allow for."""
+
+
+class _Clue(NamedTuple):
+    """A word that a file must spell to request a route."""
+
+    word: str
+    pattern: str
+    """A regular expression for the word in its place, in lower case."""
+    name: str = ""
+    """The route's name if the word is made of that, and not of its path."""
+
+
+def _is_code(file: FileInfo) -> bool:
+    """Templates may count as data, but configuration and translations send no request."""
+    if file.role is Role.DATA:
+        return not declaration_of(file.language).key_layout
+    return file.role in (Role.SOURCE, Role.TEST, Role.GENERATED)
+
+
+def _part_clue(part: str) -> _Clue:
+    """With no part to look for, any rooted URL may do."""
+    word = re.escape(part)
+    return _Clue(part, rf"""{word}(?<=[/"'`}}]{word})\b""" if part else r"""["'`}]/""")
+
+
+def _base_clue(constant: str) -> _Clue:
+    return _Clue(constant, re.escape(constant.lower()) + r"""(?:[})]|\s*[+.]\s*["'`]|/)""")
+
+
+def _name_clue(form: str, name: str) -> _Clue:
+    """A name ends a string, unless the framework makes a function of it."""
+    word = form.format(name)
+    return _Clue(word, re.escape(word.lower()) + ("[\"']" if form == "{}" else ""), name)
+
+
 def requests_to(snapshot: Snapshot, routes: Collection[Route]) -> list[Request]:
-    """The requests that may reach any of these routes. One that may also reach another is not resolved."""
-    wanted = set(routes)
-    found = dict.fromkeys(request for route in routes for request in _clients_of(snapshot).near(route))
-    return [
-        each._replace(resolved=each.resolved and wanted.issuperset(each.routes))
-        for each in found
-        if not wanted.isdisjoint(each.routes)
-    ]
-
-
-def requests_to_symbol(snapshot: Snapshot, symbol: SymbolId) -> list[Request]:
-    """The requests that a function handles, or that a class does through its members."""
-    return snapshot.memoised(
-        (Request, symbol), lambda: requests_to(snapshot, table_of(snapshot).handled_by(symbol))
-    )
-
-
-def requests_to_lines(snapshot: Snapshot, path: str, first: int, last: int) -> list[Request]:
-    """The requests to the handlers with no name that have any of these lines."""
-    return requests_to(snapshot, table_of(snapshot).handled_at(path, first, last))
+    """All the requests that may reach any of these routes."""
+    return _clients_of(snapshot).to(routes).requests
 
 
 def requests_from(snapshot: Snapshot, path: str, first: int, last: int) -> list[Request]:
     """The requests that some lines send."""
-    lines = "\n".join(snapshot.lines(path)[first - 1 : last])
-    if not any(written.method_around(lines, each.start, each.end)[1] for each in written.urls_in(lines)):
-        return []
-    clients = _clients_of(snapshot)
-    found = [*clients.by_url(path, ""), *clients.by_name(path)]
-    return [each for each in found if first <= each.line <= last and each.kind == "call"]
+    lines = snapshot.lines(path)
+    start = sum(len(line) + 1 for line in lines[: first - 1])
+    span = start, start + sum(len(line) + 1 for line in lines[first - 1 : last])
+    return _clients_of(snapshot).sent_in(path, span)
 
 
-def _clients_of(snapshot: Snapshot) -> _Clients:
-    return snapshot.memoised(_Clients, lambda: _Clients(snapshot))
+def _clients_of(snapshot: Snapshot) -> Clients:
+    return snapshot.memoised(Clients, lambda: Clients(snapshot, Budget(sys.maxsize)))
 
 
-class _Clients:
-    def __init__(self, snapshot: Snapshot) -> None:
-        self._snapshot, self._table = snapshot, table_of(snapshot)
-        self._urls = cache(lambda path: list(written.urls_in(snapshot.text(path))))
+class Clients:
+    """A search for requests. It remembers what it has read, and charges each piece of work once."""
+
+    def __init__(self, snapshot: Snapshot, budget: Budget) -> None:
+        self._snapshot, self._table, self._budget = snapshot, table_of(snapshot), budget
+        self._found: dict[_Clue, Found] = {}
         self._bundles: set[str] = set()
         self._request = cache(self._request_for)
-        self._spelling = cache(self._requests_spelling)
-        self._naming = cache(self._requests_naming)
         self._namespaces = cache(self._namespaces_by_file)
-        self.by_name = cache(lambda path: list(self._named_in(path)))
+
+    def to(self, routes: Collection[Route]) -> Found:
+        """The requests that may reach any of these routes. One that may also reach another is not resolved.
+
+        A search leaves some of the budget for later ones.
+        """
+        wanted, floor = set(routes), self._budget.left // _KEPT_PART
+        requests: dict[Request, None] = {}
+        unread: set[str] = set()
+        # A name is rarer than a part of a path, so it is looked for first.
+        clues = dict.fromkeys(clue for route in routes for clue in self._clues(route))
+        for clue in sorted(clues, key=lambda clue: (not clue.name, not clue.word)):
+            if clue not in self._found:
+                self._found[clue] = self._search(clue, floor)
+            requests |= dict.fromkeys(self._found[clue].requests)
+            unread |= self._found[clue].unread
+        reaching = (each for each in requests if not wanted.isdisjoint(each.routes))
+        return Found(
+            [each._replace(resolved=each.resolved and wanted.issuperset(each.routes)) for each in reaching],
+            unread,
+        )
+
+    def sent_in(self, path: str, span: Span) -> list[Request]:
+        """The requests that a span of a file sends. The routes are read only if it seems to send any."""
+        text = self._snapshot.text(path)
+        urls = list(written.urls_in(text, [span]))
+        if not any(written.method_around(text, each.start, each.end)[1] for each in urls):
+            return []
+        found = [*(self._request(path, each) for each in urls), *self._named_in(path, [span])]
+        return [each for each in found if each and each.kind == "call"]
 
     @cached_property
     def _matcher(self) -> Matcher:
@@ -104,45 +158,71 @@ class _Clients:
             found += [(framework, dict(by_name))] if by_name else []
         return found
 
-    def near(self, route: Route) -> Iterator[Request]:
-        """The requests that spell the last literal part of a route, or its name."""
-        yield from self._spelling("".join(literal_parts(route.url)[-1:]).lower())
+    def _clues(self, route: Route) -> Iterator[_Clue]:
+        yield _part_clue(last_literal(route.url))
         for framework, by_name in self._names:
             if route.name and route in by_name.get(route.name, ()):
-                for form in framework.name_forms:
-                    yield from self._naming(form, route.name)
+                yield from (_name_clue(form, route.name) for form in framework.name_forms)
 
-    def _files(self, word: str, pattern: str, roles: Iterable[Role] = _CODE) -> list[str]:
-        """The files that have the terms of a word, and whose text in lower case matches a pattern."""
-        files = candidate_files(self._snapshot, word)
-        files = [each for each in files if each.role in roles and each.path not in self._bundles]
-        search, found = re.compile(pattern.encode()).search, []
-        for file, text in self._snapshot.texts(files):
-            if len(text) > _BUNDLE_LINE * (text.count(b"\n") + _BUNDLE_LINES):
-                self._bundles.add(file.path)
-            elif search(text.lower()):
-                found.append(file.path)
+    def _search(self, first: _Clue, floor: int) -> Found:
+        """Read the lines that spell a clue, and those that build on a constant that is defined on one."""
+        found, pending = Found([], set()), [(first, self._candidates(first))]
+        constants: set[tuple[str, str]] = set()
+        for clue, files in pending:
+            for file in files:
+                if self._budget.left <= floor:
+                    found.unread.add(file.path)
+                elif not (offsets := self._offsets(file, clue)):
+                    continue
+                elif clue.name:
+                    spans = ((max(at - _LINK_REACH, 0), at + len(clue.word) + _LINK_REACH) for at in offsets)
+                    found.requests.extend(self._named_in(file.path, spans, clue.name))
+                else:
+                    for url, constant in self._urls(file.path, clue, offsets):
+                        found.requests.extend(filter(None, [self._request(file.path, url)]))
+                        if constant and clue.word and (file.path, constant) not in constants:
+                            constants.add((file.path, constant))
+                            pending.append((_base_clue(constant), self._seeing(file, constant)))
         return found
 
-    def _requests_spelling(self, part: str) -> list[Request]:
-        if not part:
-            # There is no word to look for, so only tests are read.
-            paths = self._files("", r"""["'`}]/""", [Role.TEST])
-        else:
-            paths = self._files(part, rf"""{re.escape(part)}(?<=[/"'`}}]{re.escape(part)})\b""")
-        return [request for path in paths for request in self.by_url(path, part)]
+    def _candidates(self, clue: _Clue) -> list[FileInfo]:
+        """The files that may spell a clue: first those that have it in their path, and then the shortest."""
+        word, files = clue.word.lower(), candidate_files(self._snapshot, clue.word)
+        self._budget.spend(costs.LOOKUP + costs.LOOKUP_FILE * len(files))
+        # With no word to look for, only tests are read.
+        files = [each for each in files if _is_code(each) and (word or each.role is Role.TEST)]
+        return sorted(files, key=lambda file: (word not in file.path.lower(), file.size, file.path))
 
-    def _requests_naming(self, form: str, name: str) -> list[Request]:
-        # A name ends a string, unless the framework makes a function of it.
-        pattern = re.escape(form.format(name).lower()) + ("[\"']" if form == "{}" else "")
-        return [each for path in self._files(form.format(name), pattern) for each in self.by_name(path)]
+    def _seeing(self, file: FileInfo, name: str) -> list[FileInfo]:
+        """The files that may use a name that one of them assigns."""
+        if all(each.name != name for each in self._snapshot.definitions(file.path)):
+            return [file]
+        paths = sorted({file.path, *self._snapshot.mentioning(name)})
+        self._budget.spend(costs.LOOKUP + costs.LOOKUP_FILE * len(paths))
+        return list(filter(None, map(self._snapshot.file, paths)))
 
-    def by_url(self, path: str, part: str) -> list[Request]:
-        """The requests of a file whose URL may have this part."""
-        urls = [each for each in self._urls(path) if each.base or part in each.text.lower()]
-        return list(filter(None, (self._request(path, each) for each in urls)))
+    def _offsets(self, file: FileInfo, clue: _Clue) -> list[int]:
+        """Where a file spells a clue, in characters."""
+        if file.path in self._bundles:
+            return []
+        self._budget.spend(costs.TEXT + costs.TEXT_KILOBYTE * file.size // 1024)
+        [(_, data)] = self._snapshot.texts([file])
+        if len(data) > _BUNDLE_LINE * (data.count(b"\n") + _BUNDLE_LINES):
+            self._bundles.add(file.path)
+            return []
+        starts = [each.start() for each in re.finditer(clue.pattern.encode(), data.lower())]
+        self._budget.spend(costs.SPELLING * len(starts))
+        return list(accumulate(len(data[a:b].decode()) for a, b in pairwise([0, *starts])))
+
+    def _urls(self, path: str, clue: _Clue, offsets: list[int]) -> Iterator[tuple[Url, str]]:
+        """The URLs that spell a clue, each with the name that it is assigned to."""
+        text, word = self._snapshot.text(path), clue.word.lower()
+        for url in written.urls_in(text, written.lines_at(text, offsets)):
+            if word in url.text.lower() or url.base.endswith(clue.word):
+                yield url, written.name_given(text, url)
 
     def _request_for(self, path: str, url: Url) -> Request | None:
+        self._budget.spend(costs.REQUEST + costs.CONSTANT * bool(url.base))
         base = self._table.sources.constant_at(path, url.line, url.base) if url.base else ""
         wanted = written.path_of(base.lstrip(UNKNOWN) + url.text)
         # A lone word is more often a key, as in `cache.get("users")`.
@@ -186,14 +266,17 @@ class _Clients:
             found[route.declared.path].add(route.declared.first)
         return found
 
-    def _named_in(self, path: str) -> Iterator[Request]:
-        text = self._snapshot.text(path)
+    def _named_in(self, path: str, spans: Iterable[Span], only: str = "") -> Iterator[Request]:
+        """The requests by name in some ascending spans of a file, or `only` those of one name."""
+        text, spans = self._snapshot.text(path), list(spans)
         for framework, by_name in self._names:
-            line, counted = 1, 0
-            for link in re.finditer(framework.named_links, text):
+            line, counted, pattern = 1, 0, re.compile(framework.named_links)
+            links = {link.start(): link for span in spans for link in pattern.finditer(text, *span)}
+            for _, link in sorted(links.items()):
                 *qualifiers, name = link[1].split(framework.name_separator)
-                if not (named := by_name.get(name)):
+                if only not in ("", name) or not (named := by_name.get(name)):
                     continue
+                self._budget.spend(costs.REQUEST)
                 method, is_request = written.method_around(text, link.start(), link.start())
                 routes = [each for each in named if each.method == method] or named
                 routes = [each for each in routes if not method or each.method in (method, ANY)]

@@ -6,10 +6,10 @@ from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING
 
 from lodemap import lazy
+from lodemap.index.graph import budget as costs
 from lodemap.index.graph.accounting.unfollowed import Unfollowed
+from lodemap.index.graph.budget import Budget
 from lodemap.index.history.tables import History
-from lodemap.index.impact import budget as costs
-from lodemap.index.impact.budget import Budget
 from lodemap.index.impact.commands import commands_for
 from lodemap.index.impact.ranking import Ranking, rank_tests
 from lodemap.index.impact.reach import Reach

@@ -9,15 +9,16 @@ import heapq
 from collections.abc import Iterable
 from typing import NamedTuple
 
+from lodemap.index.graph import budget as costs
 from lodemap.index.graph.links import Link
-from lodemap.index.graph.requests import Request, requests_to_lines, requests_to_symbol
-from lodemap.index.impact import budget as costs
+from lodemap.index.graph.requests import Request
 from lodemap.index.impact.suite import is_inline_test, is_test_case, suite_of
 from lodemap.index.impact.traversal import affected, can_be_used
 from lodemap.index.impact.users import Place, Users
 from lodemap.index.resolve.file.types import SymbolId
 from lodemap.index.resolve.inheritance import overridden
 from lodemap.index.resolve.resolver import resolver_of
+from lodemap.index.routes.table import table_of
 from lodemap.parsers.registry import declaration_of
 from lodemap.parsers.uses import FUNCTION_KINDS
 from lodemap.workspace.file_roles import Role
@@ -75,8 +76,7 @@ class Reach:
             self._reach(Place(path, ordinal), 1)
 
     def start_from_lines(self, path: str, first: int, last: int) -> None:
-        """Changed lines may be in a route's handler that has no name, and so is no symbol."""
-        self._follow_requests(requests_to_lines(self._snapshot, path, first, last), 1)
+        self._follow_unnamed_handlers(path, first, last, 1)
 
     def start_from_removed(self, before: Users, path: str, ordinals: Iterable[int]) -> None:
         floor = self._users.budget.limit * 2 // 3
@@ -118,8 +118,7 @@ class Reach:
         links = self._users.of(symbol, floor)
         self._follow_links(self._users, links, probability, is_linked=Place(*symbol) in self.linked)
         self._follow_name(self._users, symbol, probability)
-        self._follow_fixture(symbol, probability)
-        requests = requests_to_symbol(self._snapshot, symbol)
+        requests = self._users.requests(symbol)
         self._follow_requests([each for each in requests if not each.resolved], probability)
         if symbol in self._users.unread:
             self.unfollowed += 1
@@ -132,9 +131,8 @@ class Reach:
     def _is_named(self, symbol: SymbolId, links: list[Link]) -> bool:
         """Whether code other than the symbol's own uses it, or may do so by a call that does not resolve."""
         uses = self._users.names[self._resolver.program.definition(symbol).name]
-        is_fixture = uses.parameters and self._is_test(symbol.path)
         places = {Place(link.path, link.holder) for link in links if link.kind != "import"}
-        return bool(places - {Place(*symbol)} or uses.unresolved or is_fixture)
+        return bool(places - {Place(*symbol)} or uses.unresolved)
 
     def _follow_container(self, symbol: SymbolId, probability: float, *, is_named: bool) -> None:
         definition = self._resolver.program.definition(symbol)
@@ -163,8 +161,14 @@ class Reach:
                     further = max(further, LEAST_PROBABILITY)
                 self._reach(place, further)
                 if users is self._users:
-                    requests = requests_to_lines(self._snapshot, link.path, link.line, link.line)
-                    self._follow_requests(requests, probability * _CALL)
+                    self._follow_unnamed_handlers(link.path, link.line, link.line, probability * _CALL)
+
+    def _follow_unnamed_handlers(self, path: str, first: int, last: int, probability: float) -> None:
+        """Lines may be in a route's handler that has no name, and so is no symbol."""
+        routes = table_of(self._snapshot).handled_at(path, first, last)
+        found = self._users.clients.to(routes)
+        self.unfollowed += bool(found.unread)
+        self._follow_requests(found.requests, probability)
 
     def _follow_requests(self, requests: list[Request], probability: float) -> None:
         """Follow the requests that are no links: those to a handler with no name, and guesses."""
@@ -188,26 +192,13 @@ class Reach:
             if is_possible and _family(users, place.path) == family:
                 self._reach(place if users is self._users else Place(place.path, _TOP_LEVEL), share)
 
-    def _follow_fixture(self, symbol: SymbolId, probability: float) -> None:
-        """A fixture is passed to the functions in its scope that have a parameter of its name."""
-        if self._is_test(symbol.path):
-            scope = self._fixture_scope(symbol.path)
-            for place in self._users.names[self._resolver.program.definition(symbol).name].parameters:
-                if place.path == symbol.path or (scope is not None and place.path.startswith(scope)):
-                    self._reach(place, probability * _CALL)
-
     def _count_fixture_scope(self, path: str, probability: float) -> None:
         """The runner loads a file of fixtures for every test in and below its folder."""
-        if (scope := self._fixture_scope(path)) is not None:
-            for test in self.suite:
-                if test.startswith(scope):
-                    self._count(test, probability * _FILE)
-
-    def _fixture_scope(self, path: str) -> str | None:
         file, name = self._snapshot.file(path), name_of(path)
-        return (
-            path.removesuffix(name) if file and name in declaration_of(file.language).fixture_files else None
-        )
+        if file and name in declaration_of(file.language).fixture_files:
+            for test in self.suite:
+                if test.startswith(path.removesuffix(name)):
+                    self._count(test, probability * _FILE)
 
     def _count_mentions(self, symbol: SymbolId, probability: float) -> None:
         """Count the tests that name a symbol and that there was no budget to read."""

@@ -9,17 +9,17 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from lodemap.index.graph import budget as costs
+from lodemap.index.graph.budget import Budget
 from lodemap.index.graph.imports import imported_files, possible_importers
-from lodemap.index.graph.links import Link, derived, incoming
-from lodemap.index.impact import budget as costs
-from lodemap.index.impact.budget import Budget
+from lodemap.index.graph.links import Link, derived, incoming, request_links
+from lodemap.index.graph.requests import Clients, Request
 from lodemap.index.resolve.file.types import SymbolId
-from lodemap.index.resolve.file.unit import Unit
 from lodemap.index.resolve.inheritance import overridden
 from lodemap.index.resolve.resolver import resolver_of
+from lodemap.index.routes.table import table_of
 from lodemap.index.storage.snapshot import Snapshot
 from lodemap.parsers.modules import shared_depth
-from lodemap.parsers.uses import Role
 
 _MANY_NAMESAKES, _MANY_USERS = 20, 30
 
@@ -39,8 +39,6 @@ class NameUses:
     files: dict[tuple[str, str], set[str]] = field(default_factory=lambda: defaultdict(set))
     """The files that use each definition, by its path and qualified name."""
     unresolved: list[Place] = field(default_factory=list)
-    parameters: list[Place] = field(default_factory=list)
-    """The functions that have a parameter of this name, in a language that passes fixtures so."""
 
 
 class Users:
@@ -53,6 +51,8 @@ class Users:
         """For each symbol whose search was cut, the files that may hold more uses or overrides."""
         self._resolver = resolver_of(snapshot)
         self._links: dict[SymbolId, list[Link]] = {}
+        self._requests: dict[SymbolId, list[Request]] = {}
+        self.clients = Clients(snapshot, Budget(int(budget.limit * costs.SHARE_OF_REQUESTS)))
 
     def of(self, symbol: SymbolId, floor: int, *, virtual: bool = False) -> list[Link]:
         """The resolved uses of a symbol. `virtual` adds the calls of its base methods that may reach it."""
@@ -66,9 +66,20 @@ class Users:
             )
             guessed = any(not link.resolved for link in links)
             of_bases = {link[:2] for base in bases if guessed for link in self.of(base, floor)}
-            self._links[symbol] = [link for link in links if link.resolved or link[:2] in of_bases]
             self.budget.spend(costs.LINK * len(links))
+            sure = (each for each in self.requests(symbol) if each.resolved)
+            links = [link for link in links if link.resolved or link[:2] in of_bases]
+            self._links[symbol] = links + request_links(sure, symbol)
         return self._links[symbol]
+
+    def requests(self, handler: SymbolId) -> list[Request]:
+        """The requests that may reach a symbol by its routes."""
+        if handler not in self._requests:
+            found = self.clients.to(table_of(self.snapshot).handled_by(handler))
+            self._requests[handler] = found.requests
+            if found.unread:
+                self.unread.setdefault(handler, set()).update(found.unread)
+        return self._requests[handler]
 
     def overrides(self, symbol: SymbolId, floor: int) -> list[Link]:
         """The overrides of a member, or the types that implement an interface without saying so."""
@@ -179,8 +190,6 @@ class Users:
                 uses.files[self._key(target)].add(path)
             if targets is None:
                 uses.unresolved.append(Place(path, unit.definition_at(site.start)))
-            elif unit.language.fixture_files and _is_parameter(unit, site.start):
-                uses.parameters.append(Place(path, unit.definition_at(site.start)))
 
     def _key(self, symbol: SymbolId) -> tuple[str, str]:
         return symbol.path, self._resolver.program.definition(symbol).qualified_name
@@ -194,8 +203,3 @@ class Users:
 
     def _cost_to_open(self, sizes: dict[str, int]) -> int:
         return sum(self.budget.cost_to_open(path, size) for path, size in sizes.items())
-
-
-def _is_parameter(unit: Unit, offset: int) -> bool:
-    row = unit.declared_at(offset)
-    return row is not None and unit.binding(row).role == Role.PARAMETER

@@ -32,12 +32,16 @@ def literal_parts(url: str) -> list[str]:
     return [part for part in url.split("/") if part and "{" not in part and UNKNOWN not in part]
 
 
+def last_literal(url: str) -> str:
+    """The part that every URL of a route spells, in lower case; empty if it has only parameters."""
+    return "".join(literal_parts(url)[-1:]).lower()
+
+
 class Matcher:
     def __init__(self, routes: Iterable[Route]) -> None:
-        # A URL must spell a route's last literal part, so each route is filed under that.
         self._by_part: dict[str, list[Route]] = defaultdict(list)
         for route in routes:
-            self._by_part["".join(literal_parts(route.url)[-1:]).lower()].append(route)
+            self._by_part[last_literal(route.url)].append(route)
         self.reached = cache(self._reached)
 
     def _reached(self, method: str, url: str) -> Reached:

@@ -1,7 +1,7 @@
 """Find the URLs that a text asks for. It reads no grammar, so it serves every language and template."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from lodemap.parsers.routing.framework import METHODS
@@ -41,6 +41,10 @@ _FETCH = re.compile(
 _LINK = re.compile(r"\b(?:href|src)=\{?$")
 _IDLE = re.compile(r"\s*(?://|#(?!\[)|/?\*|@\w+\.|import\b|from\b)|.*\b(?:require|import)\($|.*\"{3}$")
 _HANDLER = re.compile(r"\s*,\s*(?:async\s*)?(?:function\s*\(_?req|\(_?req\b|func\()")
+_CONTINUED = re.compile(r"[+.]\n|.\n[ \t]*[+.]")
+_ASSIGNED = re.compile(r"(?<![\w$])([\w$]++)\s*+(?::[\w ]++)?:?=\s*+[f$@]?$")
+
+type Span = tuple[int, int]
 
 
 class Url(NamedTuple):
@@ -55,10 +59,10 @@ class Url(NamedTuple):
     end: int
 
 
-def urls_in(text: str) -> Iterator[Url]:
-    """The strings that may be URLs, each with what is concatenated to it."""
+def urls_in(text: str, spans: Iterable[Span]) -> Iterator[Url]:
+    """The strings in some ascending spans that may be URLs, each with what is concatenated to it."""
     line, counted, end = 1, 0, 0
-    for string in _STRING.finditer(text):
+    for string in (each for span in spans for each in _STRING.finditer(text, *span)):
         start = string.start()
         if start < end or ("/" not in string[2] and not text.endswith("(", 0, start)):
             continue
@@ -74,6 +78,25 @@ def urls_in(text: str) -> Iterator[Url]:
             base, start = leading[1], start - len(before) + leading.start()
         line, counted = line + text.count("\n", counted, string.start()), string.start()
         yield Url(line, _HOLE.sub(UNKNOWN, written), base, start, end)
+
+
+def lines_at(text: str, offsets: Iterable[int]) -> Iterator[Span]:
+    """The lines that have some ascending offsets, with the earlier lines of a concatenation."""
+    end = 0
+    for offset in offsets:
+        if offset >= end:
+            earliest = max(offset - _LONGEST_LINE, end)
+            start = text.rfind("\n", earliest, offset)
+            while start > 0 and _CONTINUED.match(text, start - 1):
+                start = text.rfind("\n", earliest, start)
+            end = text.find("\n", offset) % (len(text) + 1)
+            yield max(start, earliest), end
+
+
+def name_given(text: str, url: Url) -> str:
+    """The name of the variable or the constant that a URL is assigned to; empty if there is none."""
+    before = text[max(url.start - _REACH // 2, 0) : url.start].rpartition("\n")[2]
+    return assigned[1] if (assigned := _ASSIGNED.search(before)) else ""
 
 
 def method_around(text: str, start: int, end: int) -> tuple[str, bool]:

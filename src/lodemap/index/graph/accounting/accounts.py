@@ -11,7 +11,7 @@ from lodemap.index.graph.accounting.namesakes import Namesakes
 from lodemap.index.graph.accounting.routes import route_note, route_uses
 from lodemap.index.graph.accounting.rows import line_records, line_text, link_records
 from lodemap.index.graph.imports import importers, imports
-from lodemap.index.graph.links import Link, derived, incoming
+from lodemap.index.graph.links import Link, derived, incoming, requested
 from lodemap.index.resolve.file.types import SymbolId
 from lodemap.index.resolve.resolver import resolver_of
 from lodemap.index.routes.declared import Route
@@ -90,7 +90,7 @@ def _of_symbol(snapshot: Snapshot, target: Target, ordinal: int, calls_only: boo
     name, label = definition.name, f"{target.path}:{definition.qualified_name}"
     # A target given by name covers all overloads, and one given by line only one.
     alone = (target.start_line, target.end_line) == (definition.start_line, definition.end_line)
-    links = incoming(snapshot, *symbol, guesses=True, alone=alone)
+    links = incoming(snapshot, *symbol, guesses=True, alone=alone) + requested(snapshot, symbol)
     links += [] if calls_only else derived(snapshot, *symbol)
     owners = definition.qualified_name.removesuffix(name).split(".")[-2:-1]
     related = owners or [name_of(target.path).partition(".")[0]]
@@ -208,10 +208,9 @@ def _into_lines(snapshot: Snapshot, target: Target) -> list[Link]:
         if target.start_line <= each.name_line <= target.end_line
     }
     # A call of a class also links to its constructor, so keep one link for each line and kind.
-    found = (
-        link for ordinal in reversed(ordinals.values()) for link in incoming(snapshot, target.path, ordinal)
-    )
-    links = {(link.path, link.line, link.kind): link for link in found}.values()
+    symbols = (SymbolId(target.path, ordinal) for ordinal in reversed(ordinals.values()))
+    found = (link for each in symbols for link in incoming(snapshot, *each) + requested(snapshot, each))
+    links = {(link.path, link.line, link.kind): link for link in found if link.resolved}.values()
     return [
         link
         for link in links

@@ -1,10 +1,12 @@
-"""The limit on the work of one query.
+"""The limit on the work of one `impact` query.
 
 Work is estimated from what is read, never from the clock or from what is cached, so a query is always cut at
 the same place. The costs are roughly microseconds of one core.
 """
 
 LIMIT = 280_000
+SHARE_OF_REQUESTS = 0.5
+"""The search for requests has a further budget of this size, so that it starves no other search."""
 
 OPEN_FILE, OPEN_KILOBYTE = 500, 25
 """Loading a file's text and tables. Each file is charged once."""
@@ -22,6 +24,12 @@ IMPORT = 60
 """Finding the files that one import names."""
 DEFINITION = 600
 """Finding the ancestors of the type that holds a definition."""
+TEXT, TEXT_KILOBYTE = 30, 6
+"""Loading a file's text, and checking whether it spells a route."""
+SPELLING, REQUEST = 50, 200
+"""Reading a line that spells a route, and finding which routes a URL reaches and how it is sent."""
+CONSTANT = 500
+"""Finding the value of the name that a URL starts with."""
 
 
 class Budget:
