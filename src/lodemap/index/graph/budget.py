@@ -24,8 +24,10 @@ IMPORT = 60
 """Finding the files that one import names."""
 DEFINITION = 600
 """Finding the ancestors of the type that holds a definition."""
-TEXT, TEXT_KILOBYTE = 30, 6
-"""Loading a file's text, and checking whether it spells a route."""
+TABLE = 50_000
+"""Reading all the routes, which each URL is matched against."""
+CANDIDATE, TEXT, TEXT_KILOBYTE = 15, 30, 6
+"""Listing a file, loading its text, and checking whether it spells a route."""
 SPELLING, REQUEST = 50, 200
 """Reading a line that spells a route, and finding which routes a URL reaches and how it is sent."""
 CONSTANT = 500

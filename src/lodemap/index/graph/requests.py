@@ -51,7 +51,8 @@ class Request(NamedTuple):
 class Found(NamedTuple):
     requests: list[Request]
     unread: set[str]
-    """The files that may hold more, and that the budget did not allow for."""
+    """Files that may hold more, and that the budget did not allow for."""
+    is_cut: bool
 
 
 class _Clue(NamedTuple):
@@ -120,19 +121,18 @@ class Clients:
         A search leaves some of the budget for later ones.
         """
         wanted, floor = set(routes), self._budget.left // _KEPT_PART
-        requests: dict[Request, None] = {}
-        unread: set[str] = set()
         # A name is rarer than a part of a path, so it is looked for first.
         clues = dict.fromkeys(clue for route in routes for clue in self._clues(route))
         for clue in sorted(clues, key=lambda clue: (not clue.name, not clue.word)):
-            if clue not in self._found:
+            if clue not in self._found and self._budget.left > floor:
                 self._found[clue] = self._search(clue, floor)
-            requests |= dict.fromkeys(self._found[clue].requests)
-            unread |= self._found[clue].unread
+        found = [self._found.get(clue, Found([], set(), True)) for clue in clues]
+        requests = dict.fromkeys(request for each in found for request in each.requests)
         reaching = (each for each in requests if not wanted.isdisjoint(each.routes))
         return Found(
             [each._replace(resolved=each.resolved and wanted.issuperset(each.routes)) for each in reaching],
-            unread,
+            {path for each in found for path in each.unread},
+            any(each.is_cut for each in found),
         )
 
     def sent_in(self, path: str, span: Span) -> list[Request]:
@@ -166,7 +166,7 @@ class Clients:
 
     def _search(self, first: _Clue, floor: int) -> Found:
         """Read the lines that spell a clue, and those that build on a constant that is defined on one."""
-        found, pending = Found([], set()), [(first, self._candidates(first))]
+        found, pending = Found([], set(), False), [(first, self._candidates(first))]
         constants: set[tuple[str, str]] = set()
         for clue, files in pending:
             for file in files:
@@ -183,12 +183,12 @@ class Clients:
                         if constant and clue.word and (file.path, constant) not in constants:
                             constants.add((file.path, constant))
                             pending.append((_base_clue(constant), self._seeing(file, constant)))
-        return found
+        return found._replace(is_cut=bool(found.unread))
 
     def _candidates(self, clue: _Clue) -> list[FileInfo]:
         """The files that may spell a clue: first those that have it in their path, and then the shortest."""
         word, files = clue.word.lower(), candidate_files(self._snapshot, clue.word)
-        self._budget.spend(costs.LOOKUP + costs.LOOKUP_FILE * len(files))
+        self._budget.spend(costs.LOOKUP + costs.CANDIDATE * len(files))
         # With no word to look for, only tests are read.
         files = [each for each in files if _is_code(each) and (word or each.role is Role.TEST)]
         return sorted(files, key=lambda file: (word not in file.path.lower(), file.size, file.path))

@@ -166,8 +166,8 @@ class Reach:
     def _follow_unnamed_handlers(self, path: str, first: int, last: int, probability: float) -> None:
         """Lines may be in a route's handler that has no name, and so is no symbol."""
         routes = table_of(self._snapshot).handled_at(path, first, last)
-        found = self._users.clients.to(routes)
-        self.unfollowed += bool(found.unread)
+        found = self._users.requests_to(routes)
+        self.unfollowed += found.is_cut
         self._follow_requests(found.requests, probability)
 
     def _follow_requests(self, requests: list[Request], probability: float) -> None:

@@ -13,10 +13,11 @@ from lodemap.index.graph import budget as costs
 from lodemap.index.graph.budget import Budget
 from lodemap.index.graph.imports import imported_files, possible_importers
 from lodemap.index.graph.links import Link, derived, incoming, request_links
-from lodemap.index.graph.requests import Clients, Request
+from lodemap.index.graph.requests import Clients, Found, Request
 from lodemap.index.resolve.file.types import SymbolId
 from lodemap.index.resolve.inheritance import overridden
 from lodemap.index.resolve.resolver import resolver_of
+from lodemap.index.routes.declared import Route
 from lodemap.index.routes.table import table_of
 from lodemap.index.storage.snapshot import Snapshot
 from lodemap.parsers.modules import shared_depth
@@ -52,7 +53,8 @@ class Users:
         self._resolver = resolver_of(snapshot)
         self._links: dict[SymbolId, list[Link]] = {}
         self._requests: dict[SymbolId, list[Request]] = {}
-        self.clients = Clients(snapshot, Budget(int(budget.limit * costs.SHARE_OF_REQUESTS)))
+        self._has_table = False
+        self._clients = Clients(snapshot, Budget(int(budget.limit * costs.SHARE_OF_REQUESTS)))
 
     def of(self, symbol: SymbolId, floor: int, *, virtual: bool = False) -> list[Link]:
         """The resolved uses of a symbol. `virtual` adds the calls of its base methods that may reach it."""
@@ -75,11 +77,17 @@ class Users:
     def requests(self, handler: SymbolId) -> list[Request]:
         """The requests that may reach a symbol by its routes."""
         if handler not in self._requests:
-            found = self.clients.to(table_of(self.snapshot).handled_by(handler))
+            found = self.requests_to(table_of(self.snapshot).handled_by(handler))
             self._requests[handler] = found.requests
-            if found.unread:
+            if found.is_cut:
                 self.unread.setdefault(handler, set()).update(found.unread)
         return self._requests[handler]
+
+    def requests_to(self, routes: list[Route]) -> Found:
+        if routes and not self._has_table:
+            self._has_table = True
+            self.budget.spend(min(costs.TABLE, self.budget.left // 4))
+        return self._clients.to(routes)
 
     def overrides(self, symbol: SymbolId, floor: int) -> list[Link]:
         """The overrides of a member, or the types that implement an interface without saying so."""
