@@ -42,7 +42,7 @@ require(entry);
 for (const { router, route, isOwn } of routes) {
   for (const own of [route.path].flat()) {
     // A regular expression is listed with a parameter for each of its outermost groups.
-    const text = own.source?.replace(/\((?:[^()]|\([^()]*\))*\)/g, "*").replace(/[\\^$]/g, "") ?? own;
+    const text = own.source?.replace(/\((?:[^()]|\([^()]*\))*\)/g, "*").replace(/[\\^$?]/g, "") ?? own;
     const url = `/${prefixOf(router)}/${text}`.replace(/:\w+(\(.*?\))?\??|\*/g, "{}").replace(/\/+/g, "/");
     for (const method of route.methods._all ? ["any"] : Object.keys(route.methods)) {
       console.log(method.toUpperCase(), url.replace(/(.)\/$/, "$1"), isOwn ? "" : "library");

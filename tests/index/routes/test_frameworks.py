@@ -421,3 +421,115 @@ def test_routers_that_contain_each_other_and_long_chains(root):
     with repository(root, files) as repo:
         found = repo.search_symbols("/", kind="route", limit=0)
     assert [each.name.rpartition("/")[2] for each in found] == [f"r{number}" for number in range(300)]
+
+
+def test_loops_over_what_the_source_lists(root):
+    files = """
+    --- app.py
+    from flask import Blueprint, Flask
+    app = Flask("a")
+    shop = Blueprint("s", "s")
+    @shop.get("/cart")
+    def cart(): ...
+    for each, prefix in [(shop, "/en"), (shop, "/de")]:
+        app.register_blueprint(each, url_prefix=prefix)
+    for name in computed():
+        app.add_url_rule(name, name, cart)
+    --- urls.py
+    from app import cart
+    PAGES = {"terms/": cart}
+    urlpatterns = [path(route, view) for route, view in PAGES.items()]
+    --- server.js
+    const app = require('express')()
+    function show(req, res) {}
+    for (const { url, handler } of [{ url: '/a', handler: show }]) app.put(url, handler)
+    const table = [{ url: '/b', show }]
+    table.forEach((row) => app.get(row.url, row.show))
+    --- main.go
+    package main
+    import "net/http"
+    func ping() {}
+    func main() {
+        for _, path := range []string{"/ping", "/up"} { http.HandleFunc(path, ping) }
+    }
+    --- routes/web.php
+    <?php
+    class Feed { function __invoke() {} }
+    foreach (['rss' => Feed::class] as $name => $handler) { Route::get("feeds/{$name}", $handler); }
+    --- config/routes.rb
+    Rails.application.routes.draw do
+      %w[faq].each { |page| get "info/#{page}", to: "pages##{page}" }
+    end
+    --- app/controllers/pages_controller.rb
+    class PagesController
+      def faq; end
+    end
+    """
+    expected = """
+    GET /en/cart cart
+    GET /de/cart cart
+    ANY /terms/ cart
+    PUT /a show
+    GET /b show
+    ANY /ping ping
+    ANY /up ping
+    GET /feeds/rss Feed.__invoke
+    GET /info/faq PagesController.faq
+    """
+    check(root, files, expected)
+
+
+def test_routers_from_a_factory_or_assigned_late(root):
+    files = """
+    --- make.js
+    const express = require('express')
+    module.exports = { make: function () { const app = express(); app.set('a', 1); return app } }
+    --- keys.js
+    const { make } = require('./make')
+    var keys
+    function list(req, res) {}
+    function errorHandler(error, req, res, next) {}
+    module.exports = { build: function () { keys = make(); keys.get('/', list, errorHandler); return keys } }
+    --- server.js
+    const site = require('./make').make(), keys = require('./keys')
+    function show(req, res) {}
+    site.get(/^\\/files\\/([^\\/]+)$/, show)
+    site.use('/keys', keys.build())
+    site.route({ method: 'PUT', url: '/options', handler: show })
+    """
+    check(root, files, "GET /keys list\nGET /files/{} show\nPUT /options show")
+
+
+def test_prefixes_in_symfonys_settings_and_asp_nets_convention(root):
+    files = """
+    --- config/routes.yaml
+    pages:
+        resource: ../src/
+        prefix: /{_locale}
+    api:
+        resource:
+            path: ../src/Api/
+        prefix: '/api'
+    --- src/Home.php
+    <?php class Home { #[Route('/home', methods: ['GET'])] function show() {} }
+    --- src/Api/Tags.php
+    <?php class Tags { #[Route('/tags', methods: ['GET'])] function all() {} }
+    --- Program.cs
+    app.MapDefaultControllerRoute();
+    --- CartController.cs
+    public class CartController : Controller {
+        public IActionResult Index() => View();
+        [HttpPost, ActionName("Empty")]
+        public async Task<IActionResult> Clear() => View();
+        [NonAction]
+        public IActionResult Helper() => View();
+    }
+    """
+    expected = """
+    GET /{_locale}/home Home.show
+    GET /api/tags Tags.all
+    ANY /Cart CartController.Index
+    ANY /Cart/Index/{id?} CartController.Index
+    POST /Cart/Empty/{id?} CartController.Clear
+    """
+    check(root, files, expected)

@@ -1,5 +1,6 @@
 """The routes that one framework declares in each file, with their full paths and their handlers."""
 
+import posixpath
 import re
 from collections import defaultdict
 from collections.abc import Iterator
@@ -11,14 +12,14 @@ from lodemap.index.routes.frameworks import frameworks_of
 from lodemap.index.routes.handlers import Handlers, Handling
 from lodemap.index.routes.routers import Prefix, Routers
 from lodemap.index.routes.sources import Sources
-from lodemap.parsers.modules import shared_depth
 from lodemap.parsers.routing.framework import ANY, METHODS, Declaration, Framework
 from lodemap.parsers.routing.paths import UNKNOWN, joined, standard
 from lodemap.parsers.routing.reading import declarations_in, words_of
 from lodemap.parsers.routing.syntax import Code, Expression
+from lodemap.workspace.paths import parent_of
 
 _METHOD = re.compile(rf"(?:\b|_|Method)({'|'.join(METHODS)})\W*$", re.I)
-_ROOTED = re.compile(rf"[/*]|[A-Z]+ +/|{UNKNOWN}/|$")
+_ROOTED = re.compile(rf"[/*]|\^?\\/|[A-Z]+ +/|{UNKNOWN}/|$")
 _LEADING_METHOD = re.compile(rf"({'|'.join(METHODS)})\s+")
 
 
@@ -209,17 +210,19 @@ class Declared:
         return found
 
     def _root_prefix(self, path: str) -> Prefix:
-        above = [
-            call
-            for call in self._root_calls
-            if shared_depth(path, call.code.path) >= call.code.path.count("/")
-        ]
-        return tuple(self._routers.written(above[-1], (0,))[:1]) if above else ()
+        return tuple(prefix for folder, prefix in self._folder_prefixes if f"/{path}".startswith(folder))[-1:]
 
     @cached_property
-    def _root_calls(self) -> list[Expression]:
-        """The calls that set a prefix for a whole application, the deepest in the tree last."""
-        names = self.framework.root_prefix
-        paths = sorted({path for name in names for path in self._program.mentioning(name)})
-        calls = [call for code in filter(None, map(self._code, paths)) for call in code.calls(names)]
-        return sorted(calls, key=lambda call: call.code.path.count("/"))
+    def _folder_prefixes(self) -> list[tuple[str, str]]:
+        """The prefixes that calls and settings give to all that is below a folder. A later one wins."""
+        framework, snapshot = self.framework, self._sources.snapshot
+        paths = {path for name in framework.root_prefix for path in self._program.mentioning(name)}
+        found = [
+            (parent_of(code.path), self._routers.written(call, (0,))[0])
+            for code in filter(None, map(self._code, sorted(paths, key=lambda path: (path.count("/"), path))))
+            for call in code.calls(framework.root_prefix)
+        ]
+        for path in sorted(path for name in framework.settings for path in snapshot.files_named(name)):
+            stated = framework.read_settings(snapshot.text(path)) if framework.read_settings else ()
+            found += [(posixpath.join(parent_of(path), folder), standard(each)) for folder, each in stated]
+        return [(posixpath.normpath(f"/{folder}").rstrip("/") + "/", prefix) for folder, prefix in found]

@@ -10,7 +10,7 @@ from lodemap import lazy
 from lodemap.parsers.language import Language
 from lodemap.parsers.registry import LANGUAGES_FOLDER, declaration_of
 from lodemap.parsers.routing.framework import Framework
-from lodemap.parsers.routing.syntax import Code
+from lodemap.parsers.routing.syntax import Code, Unroll
 
 if TYPE_CHECKING:
     from lodemap.parsers import grammar
@@ -33,9 +33,9 @@ def frameworks_of(language: str) -> tuple[Framework, ...]:
     return module.FRAMEWORKS if module else ()
 
 
-def parse(language: Language, path: str, source: bytes) -> Code | None:
+def parse(language: Language, path: str, source: bytes, unroll: Unroll) -> Code | None:
     """None for a language with no frameworks, or for a text that its grammar cannot finish."""
     module = _module_of(language.name)
     readable = language.prepare(source) if module and language.prepare else source
     root = grammar.try_parse(language.name, readable) if module else None
-    return Code(path, source, root, module.SYNTAX) if module and root else None
+    return Code(path, source, root, module.SYNTAX, unroll) if module and root else None

@@ -17,7 +17,7 @@ from lodemap.index.routes.sources import MAX_CHOICES, Sources
 from lodemap.parsers.modules import Module, shared_depth
 from lodemap.parsers.routing.framework import Framework, Group, Mount
 from lodemap.parsers.routing.paths import UNKNOWN, standard
-from lodemap.parsers.routing.reading import mounts_in
+from lodemap.parsers.routing.reading import call_names, mounts_in
 from lodemap.parsers.routing.syntax import Code, Expression, Slot
 from lodemap.parsers.uses import Binding, Role
 
@@ -63,8 +63,31 @@ class Routers:
         return self._origins(call.receiver) if call.receiver else ()
 
     def _group(self, call: Expression) -> Group | None:
-        groups = self._framework.groups if call.is_call else ()
-        return next((each for each in groups if re.fullmatch(each.names, call.name)), None)
+        if not call.is_call:
+            return None
+        named = next((each for each in self._framework.groups if re.fullmatch(each.names, call.name)), None)
+        return named or (Group(call.name) if self._makes_router(call) else None)
+
+    @recursive(False)
+    def _makes_router(self, call: Expression) -> bool:
+        """Whether a call returns a new, bare router. Each call of such a function is a router of its own."""
+        if not (function := self._callee(call)):
+            return False
+        match [router for result in function.results() for router in self._origins(result)]:
+            case [Expression() as made] if _is_inside(made, function) and self._group(made):
+                adding = function.code.calls(call_names(self._framework))
+                is_bare = not (made.items or made.pairs or self._receivers(made))
+                return is_bare and not any(_is_inside(each, function) for each in adding)
+        return False
+
+    def _callee(self, call: Expression) -> Expression | None:
+        # A long chain is walked once, and not once for each of its calls.
+        sources, receiver = self._sources, call.receiver
+        is_plain = (
+            not receiver or not receiver.is_call or receiver.name in sources.unit(call).language.loaders
+        )
+        meanings = sources.meanings(call) if is_plain else ()
+        return next(map(sources.function, filter(sources.is_function, meanings)), None)
 
     @recursive(())
     def _origins(self, expression: Expression) -> tuple[Router, ...]:
@@ -76,10 +99,7 @@ class Routers:
                 return self._of_value(each) or ((first_call,) if first_call else ())
             if each.name in framework.wrappers + sources.unit(each).language.loaders:
                 return self._included(each.items[-1]) if each.items else ()
-            # A long chain is walked once, and not once for each of its calls.
-            is_plain = not each.receiver or not each.receiver.is_call
-            meanings = sources.meanings(each) if is_plain else ()
-            if function := next(map(sources.function, filter(sources.is_function, meanings)), None):
+            if (function := self._callee(each)) and not self._makes_router(each):
                 results = (router for result in function.results() for router in self._origins(result))
                 return tuple(dict.fromkeys(results)) or (function,)
             if self._group(each):
@@ -217,6 +237,10 @@ class Routers:
                 if function in targets and (code := self._sources.code(unit.path)):
                     around = code.at(site.start, site.end).around()
                     yield from islice((each for each in around if each.is_call), 1)
+
+
+def _is_inside(inner: Expression, outer: Expression) -> bool:
+    return inner.code is outer.code and outer.start <= inner.start < outer.end
 
 
 def _is_subject(unit: Unit, binding: Binding) -> bool:

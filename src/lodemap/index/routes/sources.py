@@ -11,14 +11,17 @@ from lodemap.index.resolve.recursion import Memo, recursive
 from lodemap.index.resolve.resolver import resolver_of
 from lodemap.index.routes.frameworks import parse
 from lodemap.index.storage.snapshot import Snapshot
+from lodemap.parsers.routing.loops import collection_of, iterations, uses_variables
 from lodemap.parsers.routing.paths import UNKNOWN
 from lodemap.parsers.routing.syntax import Code, Expression
 from lodemap.parsers.uses import FUNCTION_KINDS, TYPE_KINDS, VALUE_KINDS, Source
+from lodemap.parsers.uses import Role as BindingRole
 from lodemap.workspace.file_roles import Role
 
 MAX_CHOICES = 32
 """How many values of one string, or prefixes of one router, are kept."""
 MAX_PATH = 1000
+_ASSIGNS = re.compile(rb" *=(?![=>])")
 
 
 class Sources:
@@ -31,7 +34,16 @@ class Sources:
 
     def _code(self, path: str) -> Code | None:
         unit = self.program.parsed(path)
-        return parse(unit.language, path, unit.source) if unit else None
+        return parse(unit.language, path, unit.source, self._unrolled) if unit else None
+
+    def _unrolled(self, call: Expression) -> list[Expression]:
+        """A call once for each pass through its loop, if the source states what the loop goes over."""
+        if not (loop := call.loop()) or not uses_variables(call, loop):
+            return [call]
+        given = collection_of(loop)
+        values = () if given.is_call else map(self.value, self.meanings(given))
+        collection = next((each for each in (given, *values) if each and each.is_list), None)
+        return [call.during(each) for each in (iterations(loop, collection) if collection else ())] or [call]
 
     def unit(self, expression: Expression) -> Unit:
         return self.program.unit(expression.code.path)
@@ -55,7 +67,7 @@ class Sources:
         return isinstance(meaning, SymbolId) and self.program.definition(meaning).kind in TYPE_KINDS
 
     def value(self, meaning: Meaning) -> Expression | None:
-        """The expression that a variable, constant or field is given where it is declared."""
+        """The expression that a variable, constant or field is given where it is declared, or else once."""
         if not (found := self.program.binding(meaning)):
             return None
         unit, binding = found
@@ -64,8 +76,21 @@ class Sources:
             return code.at(binding.value_start, binding.value_end) if code else None
         # The index keeps no value where the type is all that the resolver needs.
         is_value = isinstance(meaning, SymbolId) and self.program.definition(meaning).kind in VALUE_KINDS
-        code = self.code(unit.path) if is_value else None
-        return code.assigned(binding.start, binding.end) if code else None
+        is_local = isinstance(meaning, Variable) and binding.role != BindingRole.PARAMETER
+        if not (code := self.code(unit.path) if is_value or is_local else None):
+            return None
+        if is_value and (value := code.assigned(binding.start, binding.end)):
+            return value
+        later = [
+            site
+            for site in unit.sites.named(unit.text(binding.start, binding.end))
+            if _ASSIGNS.match(unit.source, site.end)
+            if meaning
+            in self.resolver.expressions.denoted(
+                unit, site.receiver[0] if site.receiver else site.start, site.end
+            )
+        ]
+        return code.assigned(later[0].start, later[0].end) if len(later) == 1 else None
 
     def function(self, meaning: Meaning) -> Expression | None:
         """The syntax of a function, or of the function that has a parameter."""
@@ -75,6 +100,9 @@ class Sources:
         if (value := self.value(meaning)) and value.is_function and not isinstance(meaning, Variable):
             return value
         name = code.at(found[1].start, found[1].end)
+        for mark in "=:" if isinstance(meaning, SymbolId) else "":
+            if (value := code.assigned(name.start, name.end, mark)) and value.is_function:
+                return value
         if name.text == "default" or name.text.startswith("export"):
             scope = found[0].own_scopes[meaning.ordinal] if isinstance(meaning, SymbolId) else None
             return code.at(scope.start, scope.end) if scope else None

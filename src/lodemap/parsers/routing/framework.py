@@ -37,6 +37,8 @@ class Endpoint(NamedTuple):
     """For a handler such as `get(show).post(save)`: where each of those calls has its own handler."""
     is_resource: bool = False
     """Whether the handler is a class that gets a route for each of the framework's `actions` that it has."""
+    trailer: str = ""
+    """A regular expression for the names of last arguments that follow the handler."""
 
 
 class Group(NamedTuple):
@@ -126,6 +128,10 @@ class Framework(NamedTuple):
     """The prefixes that files have unless a mount is found, by the end of their path."""
     root_prefix: tuple[str, ...] = ()
     """Calls whose first argument is a prefix for all the routes in and below their file's folder."""
+    settings: tuple[str, ...] = ()
+    """The names of configuration files that give folders a prefix."""
+    read_settings: Callable[[str], Iterable[tuple[str, str]]] | None = None
+    """Given the text of one: each folder, relative to the file, with its prefix. A later one wins."""
     absolute: tuple[str, ...] = ()
     """Starts of a path that make it ignore its prefixes."""
     needs_path: bool = False

@@ -9,10 +9,15 @@ from lodemap.parsers.routing.syntax import Code, Expression
 _HANDLER_VERBS = verbs() | {"any": ANY}
 
 
+def call_names(framework: Framework) -> set[str]:
+    """The names of the calls that add a route or a mount."""
+    rules: list[Endpoint | Mount] = [*framework.endpoints, *framework.mounts]
+    return {name for rule in rules for name in rule.names}
+
+
 def words_of(framework: Framework) -> set[str]:
     """Names of which every file with a declaration or a mount has one."""
-    rules: list[Endpoint | Mount] = [*framework.endpoints, *framework.mounts]
-    return {*framework.words} or {*framework.root_prefix, *(name for rule in rules for name in rule.names)}
+    return {*framework.words} or {*framework.root_prefix, *call_names(framework)}
 
 
 def mounts_in(code: Code, framework: Framework) -> Iterator[tuple[Expression, Expression, Mount]]:
@@ -45,6 +50,8 @@ def _declared(call: Expression, rule: Endpoint) -> Iterator[Declaration]:
     handler = None if call.is_annotation else call.argument(rule.handler)
     if not handler and not call.is_annotation:
         return
+    if handler and rule.trailer and len(call.items) > 2 and re.search(rule.trailer, handler.name):
+        handler = call.items[-2]
     if path and handler and path == handler:  # As in `route("/a").get(handler)`.
         path = None
     assumed = rule.names[call.name]
@@ -52,7 +59,8 @@ def _declared(call: Expression, rule: Endpoint) -> Iterator[Declaration]:
         (assumed,) if assumed else ()
     )
     name = "".join(call.literals(rule.name)[:1])
-    found = Declaration(call, methods, path or "", handler, "", name, rule.is_regex, rule.is_resource)
+    is_regex = rule.is_regex or bool(path and path.is_pattern)
+    found = Declaration(call, methods, path or "", handler, "", name, is_regex, rule.is_resource)
     if not handler or not rule.handler_verbs:
         yield found
         return

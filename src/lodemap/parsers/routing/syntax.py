@@ -1,7 +1,7 @@
 """Calls and their arguments, read from a syntax tree in the same form for every language."""
 
 import re
-from collections.abc import Collection, Iterator
+from collections.abc import Callable, Collection, Iterator, Mapping
 from functools import cached_property
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -10,8 +10,11 @@ if TYPE_CHECKING:
 
 type Slot = tuple[int | str, ...]
 """Where an argument may be, first choice first: a position, a keyword, or `.name` for a chained call."""
+type Unroll = Callable[[Expression], list[Expression]]
 
 _SKIPPED = ("comment", "line_comment", "block_comment", "type_arguments", "type_argument_list")
+_ITERATORS = ("each", "each_pair", "forEach")
+_HOLDS_HEAD = ("for_statement", "_comprehension")
 _QUOTED = re.compile(r"""[A-Za-z@$]{0,2}(?:\"\"\"|'''|["'`])(.*?)(?:\"\"\"|'''|["'`])|:?(.*)""", re.S)
 
 
@@ -40,19 +43,42 @@ class Syntax(NamedTuple):
     returns: Collection[str] = ("return_statement",)
     returns_last: bool = False
     """Whether a function returns its last expression."""
+    patterns: Collection[str] = ()
+    """Those of the `strings` that are regular expressions between slashes."""
+    loops: Collection[str] = ()
+    """The heads of loops over a collection, which may be the loops themselves."""
+    index_first: bool = False
+    """Whether a loop over a list names the index before the element."""
+
+
+class Loop(NamedTuple):
+    variables: str
+    """As they are written."""
+    collection: Expression
+    start: int
+    end: int
+
+
+class Iteration(NamedTuple):
+    """One pass through a loop."""
+
+    loop: Loop
+    number: int
+    values: Mapping[str, Expression]
+    """What the loop's variables and their members stand for, by their text."""
 
 
 class Expression:
     """One node, seen as a string, a list, a function, a call or a name. `start` and `end` count bytes."""
 
-    def __init__(self, code: Code, node: Node) -> None:
+    def __init__(self, code: Code, node: Node, iteration: Iteration | None = None) -> None:
         syntax = code.syntax
         while node.type in syntax.wrappers or node.type in syntax.pairs:
             inner = _children(node)
             if not inner or (node.type in syntax.pairs and len(inner) > 1):
                 break
             node = inner[-1] if inner[-1].type in syntax.lists else inner[0]
-        self.code, self._node, self._syntax = code, node, syntax
+        self.code, self._node, self._syntax, self._iteration = code, node, syntax, iteration
         self.start, self.end = node.byte_range
         self.is_string = node.type in syntax.strings
         self.is_join = node.type in syntax.joins
@@ -60,13 +86,26 @@ class Expression:
         self.is_function = node.type in syntax.functions
         self.is_call = node.type in syntax.calls or node.type in syntax.includes
         self.is_literal = self.is_string or self.is_list or self.is_function
-        self._key = code.path, self.start, self.end, node.type
+        self.is_pattern = node.type in syntax.patterns
+        self._key = code.path, self.start, self.end, node.type, iteration and iteration.number
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Expression) and self._key == other._key
 
     def __hash__(self) -> int:
         return hash(self._key)
+
+    def during(self, iteration: Iteration) -> Expression:
+        """This expression with values in the place of a loop's variables."""
+        return Expression(self.code, self._node, iteration)
+
+    def _other(self, node: Node) -> Expression:
+        """Another node, in the same pass through a loop."""
+        iteration = self._iteration
+        if not iteration or not iteration.loop.start < node.start_byte < iteration.loop.end:
+            return Expression(self.code, node)
+        found = Expression(self.code, node, iteration)
+        return iteration.values.get(found.text.replace("'", '"'), found)
 
     @property
     def text(self) -> str:
@@ -75,6 +114,13 @@ class Expression:
     @property
     def literal(self) -> str:
         """The content of a string or a symbol as it is written; empty for anything else."""
+        parts = self.parts() if self._iteration and self.is_string else [self._content]
+        return "".join(each if isinstance(each, str) else each.literal or "{}" for each in parts)
+
+    @property
+    def _content(self) -> str:
+        if self.is_pattern:
+            return self.text[1:].rpartition("/")[0]
         found = _QUOTED.fullmatch(self.text) if self.is_string else None
         return (found[1] or found[2] or "") if found else ""
 
@@ -89,15 +135,18 @@ class Expression:
         """The operands of a join, or the text and the interpolated expressions of a string."""
         inner = _children(self._node)
         if self.is_join:
-            return [Expression(self.code, each) for each in inner]
+            return list(map(self._other, inner))
         parts: list[str | Expression] = []
-        content = self.literal
+        content = self._content
         at = self.start + len(self.text[: self.text.rfind(content)].encode())
         end = at + len(content.encode())
         for hole in (each for each in inner if each.type in self._syntax.holes):
-            value = next((each for each in _children(hole) if "brace" not in each.type), hole)
-            parts += [self.code.text(at, hole.start_byte), Expression(self.code, value)]
-            at = hole.end_byte
+            inside = _children(hole) if hole.type.endswith(("interpolation", "substitution")) else []
+            value = next((each for each in inside if "brace" not in each.type), hole)
+            # In PHP's `"{$a}"`, the hole is the variable, and the braces are no part of it.
+            margin = self.code.source.startswith(b"{$", hole.start_byte - 1) and value == hole
+            parts += [self.code.text(at, hole.start_byte - margin), self._other(value)]
+            at = hole.end_byte + margin
         return [*parts, self.code.text(at, end)]
 
     @cached_property
@@ -123,7 +172,7 @@ class Expression:
     @cached_property
     def receiver(self) -> Expression | None:
         """The `a` of `a.b` and of `a.b()`."""
-        return Expression(self.code, node) if (node := self._callee[0]) else None
+        return self._other(node) if (node := self._callee[0]) else None
 
     @cached_property
     def name(self) -> str:
@@ -154,9 +203,9 @@ class Expression:
         items, pairs = [], []
         for child in _children(holder) if holder and (self.is_call or self.is_list) else ():
             if child.type in self._syntax.pairs and len(inner := _children(child)) > 1:
-                pairs.append((Expression(self.code, inner[0]), Expression(self.code, inner[-1])))
+                pairs.append((Expression(self.code, inner[0]), self._other(inner[-1])))
             else:
-                items.append(Expression(self.code, child))
+                items.append(self._other(child))
         return items, pairs
 
     @property
@@ -172,7 +221,8 @@ class Expression:
     def options(self) -> dict[str, Expression]:
         """The keyword arguments of a call, with the entries of any map that it is passed."""
         maps = [self, *(each for each in self.items if each.is_list)]
-        return {key.literal or key.text: value for each in maps for key, value in each.pairs}
+        shorthands = {item.text: item for each in maps if each.is_map for item in each.items}
+        return shorthands | {key.literal or key.text: value for each in maps for key, value in each.pairs}
 
     def argument(self, slot: Slot) -> Expression | None:
         return next(iter(self.arguments(slot)), None)
@@ -223,8 +273,32 @@ class Expression:
         node, syntax = self._node.parent, self._syntax
         while node:
             if node.type in syntax.calls or node.type in syntax.lists or node.type in syntax.functions:
-                yield Expression(self.code, node)
+                yield self._other(node)
             node = node.parent
+
+    def loop(self) -> Loop | None:
+        """The innermost loop over a collection around this expression, or the call that acts as one."""
+        inner = self._node
+        while node := inner.parent:
+            # Only a body is repeated, and a comprehension has its body before its head.
+            head = node if node.type in self._syntax.loops else None
+            if not head and node.type.endswith(_HOLDS_HEAD):
+                head = next((each for each in _children(node) if each.type in self._syntax.loops), None)
+            if head and len(parts := _children(head)) > 1:
+                variables = head.child_by_field_name("left") or parts[1]
+                collection = head.child_by_field_name("right") or parts[0]
+                if inner not in (collection, head):
+                    return self._loop(node, variables, collection)
+            elif node.type in self._syntax.functions and (call := next(self._other(node).around(), None)):
+                variables = node.child_by_field_name("parameters") or node.child_by_field_name("parameter")
+                if call.name in _ITERATORS and variables and call.receiver:
+                    return self._loop(node, variables, call.receiver._node)
+            inner = node
+        return None
+
+    def _loop(self, node: Node, variables: Node, collection: Node) -> Loop:
+        text = self.code.text(*variables.byte_range)
+        return Loop(text, Expression(self.code, collection), *node.byte_range)
 
     def results(self) -> list[Expression]:
         """The expressions that a function returns."""
@@ -242,10 +316,10 @@ class Expression:
 
 
 class Code:
-    """The syntax tree of one file."""
+    """The syntax tree of one file. `unroll` gives the forms that a call takes in the loop around it."""
 
-    def __init__(self, path: str, source: bytes, root: Node, syntax: Syntax) -> None:
-        self.path, self.source, self.syntax, self._root = path, source, syntax, root
+    def __init__(self, path: str, source: bytes, root: Node, syntax: Syntax, unroll: Unroll) -> None:
+        self.path, self.source, self.syntax, self._root, self._unroll = path, source, syntax, root, unroll
 
     def text(self, start: int, end: int) -> str:
         return self.source[start:end].decode(errors="replace")
@@ -254,12 +328,12 @@ class Code:
         """The smallest expression that covers a range."""
         return Expression(self, self._root.named_descendant_for_byte_range(start, end) or self._root)
 
-    def assigned(self, start: int, end: int) -> Expression | None:
-        """What follows the `=` in the declaration of the name in a range."""
+    def assigned(self, start: int, end: int, mark: str = "=") -> Expression | None:
+        """What follows the `mark` where the name in a range is declared or assigned."""
         node = self._root.named_descendant_for_byte_range(start, end)
-        for _ in range(2):
+        for _ in range(3):
             node = node and node.parent
-            sign = next((each for each in node.children if each.type == "="), None) if node else None
+            sign = next((each for each in node.children if each.type == mark), None) if node else None
             if sign and sign.start_byte >= end and sign.next_named_sibling:
                 return Expression(self, sign.next_named_sibling)
         return None
@@ -278,7 +352,7 @@ class Code:
                 call = Expression(self, node)
                 start, end = call.name_span
                 if start <= word.start() < end and call.name.encode() == word[0]:
-                    yield call
+                    yield from self._unroll(call)
 
 
 def _children(node: Node) -> list[Node]:

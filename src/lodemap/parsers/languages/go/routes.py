@@ -19,6 +19,8 @@ SYNTAX = Syntax(
         "literal_element",
         "expression_list",
     },
+    loops={"range_clause"},
+    index_first=True,
 )
 
 _IMPORTS_ECHO = r'"github\.com/labstack/echo(?:/v\d+)?"'

@@ -18,7 +18,8 @@ from lodemap.parsers.routing.syntax import Code, Syntax
 SYNTAX = Syntax(
     calls={"call_expression", "new_expression"},
     arguments={"arguments"},
-    strings={"string", "template_string"},
+    strings={"string", "template_string", "regex"},
+    patterns={"regex"},
     members={"member_expression"},
     holes={"template_substitution"},
     joins={"binary_expression"},
@@ -33,14 +34,18 @@ SYNTAX = Syntax(
         "non_null_expression",
     },
     annotations={"decorator"},
+    loops={"for_in_statement"},
 )
 
 _EXPRESS = Framework(
     "Express",
     markers=("/express", "/fastify", "/hono", "/koa"),
-    sign=r"""\.(?:get|post|put|patch|delete|head|options|all|route)\b(?:<.*>)?\(\s*(?:\[?\s*["'`][/*$]|\w[\w.]*\s*[,+])"""
+    sign=r"""\.(?:get|post|put|patch|delete|head|options|all|route)\b(?:<.*>)?\(\s*(?:\[?\s*["'`][/*$]|/\^?\\/|\{|\w[\w.]*\s*[,+])"""
     r"|\.(?:use|register)\(",
-    endpoints=(Endpoint(verbs() | {"all": ANY}),),
+    endpoints=(
+        Endpoint(verbs() | {"all": ANY}, trailer=r"(?i)err(?:or)?s?_?handler|handleErr"),
+        Endpoint({"route": ""}, ("url",), ("handler",), ("method",)),
+    ),
     groups=(
         Group("express|Router|[fF]astify|Hono|Koa|KoaRouter", ("prefix",)),
         Group("basePath", (0,)),
@@ -50,7 +55,7 @@ _EXPRESS = Framework(
         Mount(("use", "route"), (-1,), (0,)),
         Mount(("register",), (0,), ("prefix",)),
     ),
-    routers=r"(?i)(?:.*\.)?(?:app|fastify|\w*router|\w*routes?)",
+    routers=r"(?i)(?:.*\.)?(?:\w*app|fastify|\w*router|\w*routes?)",
 )
 
 _NEST = Framework(

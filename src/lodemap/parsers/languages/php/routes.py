@@ -35,6 +35,8 @@ SYNTAX = Syntax(
     wrappers={"parenthesized_expression"},
     annotations={"attribute"},
     includes={"require_expression", "require_once_expression", "include_expression"},
+    loops={"foreach_statement"},
+    index_first=True,
 )
 
 _VERBS = verbs() | {"any": ANY, "match": "", "view": "GET", "redirect": ANY, "permanentRedirect": ANY}
@@ -150,6 +152,16 @@ _LARAVEL = Framework(
     named_links=r"""(?<![\w>])(?:to_|redirect\(\)->)?route\(\s*["']([\w.-]+)["']""",
 )
 
+
+def _imported_folders(text: str) -> Iterator[tuple[str, str]]:
+    """The entries of Symfony's YAML that import a folder of controllers."""
+    for entry in re.split(r"(?m)^(?=\S)", text):
+        folder = re.search(r"""(?m)^\s+resource:\s*(?:path:\s*)?["']?(\.[^\s"'*{]*)""", entry)
+        prefix = re.search(r"""(?m)^\s+prefix:[ \t]*["']?([^\s"']*)""", entry)
+        if folder:
+            yield folder[1], prefix[1] if prefix else ""
+
+
 _SYMFONY = Framework(
     "Symfony",
     markers=("Route",),
@@ -158,6 +170,8 @@ _SYMFONY = Framework(
         Endpoint({"Route": ANY}, (0, "path"), methods=("methods",), name=("name",), is_annotation=True),
     ),
     groups=(Group("Route", (0, "path")),),
+    settings=("routes.yaml", "routing.yml", "attributes.yaml", "annotations.yaml"),
+    read_settings=_imported_folders,
     keeps_slash=True,
     named_links=r"""\b(?:path|url|generateUrl|redirectToRoute)\(\s*["']([\w.-]+)["']""",
 )

@@ -17,6 +17,7 @@ SYNTAX = Syntax(
     functions={"function_definition", "lambda"},
     wrappers={"parenthesized_expression", "await", "list_splat"},
     annotations={"decorator"},
+    loops={"for_statement", "for_in_clause"},
 )
 
 
