@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from lodemap.index.graph.guesses import Proximity, guess
 from lodemap.index.graph.imports import importers
-from lodemap.index.graph.requests import Request, requests_to
+from lodemap.index.graph.requests import Request, requests_to_symbol
 from lodemap.index.graph.schemas import schema_uses
 from lodemap.index.graph.templates import TemplateCall, auto_import_name, calls_from, calls_to
 from lodemap.index.resolve.file.accessors import accessor_names
@@ -19,7 +19,6 @@ from lodemap.index.resolve.inference.fixtures import fixture_name
 from lodemap.index.resolve.inheritance import implicit_implementations, overridden, overrides
 from lodemap.index.resolve.names.imports import DEFAULT_EXPORT
 from lodemap.index.resolve.resolver import resolver_of
-from lodemap.index.routes.table import table_of
 from lodemap.index.storage.snapshot import Snapshot
 from lodemap.parsers.modules import shared_depth
 from lodemap.parsers.uses import FUNCTION_KINDS, Binding, ImportFact
@@ -110,7 +109,7 @@ def incoming(
 
 def requested(snapshot: Snapshot, handler: SymbolId) -> list[Link]:
     """The links from the requests that reach a function by its routes, or a class through its members."""
-    return request_links(requests_to(snapshot, table_of(snapshot).handled_by(handler)), handler)
+    return request_links(requests_to_symbol(snapshot, handler), handler)
 
 
 def request_links(requests: Iterable[Request], handler: SymbolId) -> list[Link]:

@@ -12,6 +12,7 @@ from lodemap import lazy
 from lodemap.index.base.rows import FileInfo
 from lodemap.index.graph import budget as costs
 from lodemap.index.graph.budget import Budget
+from lodemap.index.resolve.file.types import SymbolId
 from lodemap.index.routes.declared import Route
 from lodemap.index.routes.matching import Matcher, last_literal, literal_parts
 from lodemap.index.routes.table import table_of
@@ -91,6 +92,16 @@ def _name_clue(form: str, name: str) -> _Clue:
 def requests_to(snapshot: Snapshot, routes: Collection[Route]) -> list[Request]:
     """All the requests that may reach any of these routes."""
     return _clients_of(snapshot).to(routes).requests
+
+
+def requests_to_symbol(snapshot: Snapshot, symbol: SymbolId) -> list[Request]:
+    """The requests that a function handles, or that a class does through its members."""
+    return requests_to(snapshot, table_of(snapshot).handled_by(symbol))
+
+
+def requests_to_lines(snapshot: Snapshot, path: str, first: int, last: int) -> list[Request]:
+    """The requests to the handlers with no name that have any of these lines."""
+    return requests_to(snapshot, table_of(snapshot).handled_at(path, first, last))
 
 
 def requests_from(snapshot: Snapshot, path: str, first: int, last: int) -> list[Request]:

@@ -3,7 +3,7 @@
 import dataclasses
 import os
 from collections.abc import Iterator, Sequence
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 from lodemap import lazy
 from lodemap.index.graph import budget as costs
@@ -24,6 +24,7 @@ from lodemap.workspace.paths import printable
 
 if TYPE_CHECKING:
     from lodemap.index.impact import revision_overlay
+    from lodemap.index.impact.revision_overlay import RevisionOverlay
     from lodemap.workspace import diff
 else:
     revision_overlay = lazy.module("lodemap.index.impact.revision_overlay")
@@ -56,8 +57,21 @@ def impact(snapshot: Snapshot, target: Target, depth: int, history: History) -> 
     return analysis.finish(depth, history)
 
 
+class Changes(NamedTuple):
+    """The files that may differ from a revision, each with its earlier bytes; and the earlier index."""
+
+    versions: dict[str, bytes | None]
+    before: RevisionOverlay
+    notes: list[str]
+    max_bytes: int
+
+
 def impact_of_diff(snapshot: Snapshot, revision: str, depth: int, history: History) -> Impact:
     """The impact of all the differences between a git revision and the files on disk."""
+    return impact_of_changes(snapshot, changes_since(snapshot, revision), depth, history)
+
+
+def changes_since(snapshot: Snapshot, revision: str) -> Changes:
     max_bytes = load_settings(snapshot.root).max_file_bytes
     changes = diff.diff_since(snapshot.root, revision, max_bytes)
     # A file that is on the disk but not in the index was left out on purpose.
@@ -69,6 +83,11 @@ def impact_of_diff(snapshot: Snapshot, revision: str, depth: int, history: Histo
     before = revision_overlay.RevisionOverlay(
         snapshot, {path: data for path, data in versions.items() if data is not None}
     )
+    return Changes(versions, before, changes.notes, max_bytes)
+
+
+def impact_of_changes(snapshot: Snapshot, changes: Changes, depth: int, history: History) -> Impact:
+    versions, before, _, max_bytes = changes
     analysis = _Analysis(snapshot, costs.LIMIT * min(len(versions), _MOST_BUDGETS))
     earlier_users = Users(before, analysis.budget)
     for path, data in versions.items():

@@ -290,9 +290,9 @@ class Expression:
                 if inner not in (collection, head):
                     return self._loop(node, variables, collection)
             elif node.type in self._syntax.functions and (call := next(self._other(node).around(), None)):
-                variables = node.child_by_field_name("parameters") or node.child_by_field_name("parameter")
-                if call.name in _ITERATORS and variables and call.receiver:
-                    return self._loop(node, variables, call.receiver._node)
+                named = node.child_by_field_name("parameters") or node.child_by_field_name("parameter")
+                if call.name in _ITERATORS and named and call.receiver:
+                    return self._loop(node, named, call.receiver._node)
             inner = node
         return None
 

@@ -59,8 +59,8 @@ def read_project(tree: FileTree, folder: str) -> Project:
     def text(name: str) -> str:
         return tree.text(join(folder, name)) if tree.has(join(folder, name)) else ""
 
-    settings, script = _toml(text("pyproject.toml")), _setup_arguments(text("setup.py"))
-    inis = {name: _ini(text(name)) for name in _INI_FILES}
+    settings, script = _toml(text("pyproject.toml")), setup_arguments(text("setup.py"))
+    inis = {name: read_ini(text(name)) for name in _INI_FILES}
     name = _normalised(
         text_at(settings, "project", "name")
         or text_at(settings, "tool", "poetry", "name")
@@ -140,7 +140,7 @@ def _requirements(settings: Table) -> Iterator[str]:
     yield from table_at(settings, "tool", "uv", "sources")
 
 
-def _setup_arguments(text: str) -> Table:
+def setup_arguments(text: str) -> Table:
     """The literal arguments of `setup` in a script, with the folder of `find_packages` under `where`."""
     try:
         with warnings.catch_warnings(action="ignore"):
@@ -183,7 +183,7 @@ def _toml(text: str) -> Table:
         return {}
 
 
-def _ini(text: str) -> Table:
+def read_ini(text: str) -> Table:
     if not text:
         return {}
     parser = configparser.ConfigParser(interpolation=None, strict=False, inline_comment_prefixes=("#",))
