@@ -7,11 +7,9 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from lodemap.index.analysis.boundaries import SMALL_KINDS, doc_lines, pieces, runs
-from lodemap.index.analysis.terms import TEXT_IDS, Field, TermIds, mention_id, spaced, term_id
+from lodemap.index.analysis.terms import TEXT_IDS, Field, ids_in, mention_id, spaced, term_id
 from lodemap.parsers.facts import Definition, Facts
 from lodemap.parsers.uses import FUNCTION_KINDS, ImportFact
-
-_NAME, _OWNER = TermIds(Field.NAME), TermIds(Field.OWNER)
 
 
 class Kind(IntEnum):
@@ -126,13 +124,13 @@ def _imports(lines: list[str], facts: Facts, last: int) -> range:
 
 @lru_cache(4096)
 def _name_terms(name: str) -> tuple[int, tuple[int, ...]]:
-    return name_key(name), tuple(set(_NAME.of(spaced(name))))
+    return name_key(name), tuple(ids_in(Field.NAME, name))
 
 
 @lru_cache(256)
 def _owner_terms(prefix: str) -> tuple[int, tuple[int, ...]]:
     """`prefix` is what qualifies a name, such as `Outer.Inner.`."""
-    return name_key(prefix[:-1].rpartition(".")[2]), tuple(_OWNER.of(spaced(prefix)))
+    return name_key(prefix[:-1].rpartition(".")[2]), tuple(ids_in(Field.OWNER, prefix))
 
 
 def _symbol_terms(definitions: list[Definition]) -> Iterator[tuple[int, int]]:

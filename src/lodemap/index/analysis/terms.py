@@ -31,7 +31,8 @@ class Field(IntEnum):
 
 MAX_TOKEN_BYTES = 120
 _WORD_BITS = 0xFFFFFFF8
-_MEMO_ENTRIES = 400_000
+_MEMO_ENTRIES = 100_000
+"""An entry takes about 250 bytes, in every worker."""
 _SEPARATORS = bytes(c if c > 127 or chr(c).isalnum() or c in b"_\n" else 32 for c in range(256))
 _UNSPACED = re.compile(
     "[\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff"  # Thai, Lao, Myanmar and Khmer.
@@ -40,7 +41,7 @@ _UNSPACED = re.compile(
 # Marks that people often leave out: accents, Hebrew and Arabic vowel points, and invisible joiners.
 _OPTIONAL_MARKS = re.compile("[\u0300-\u036f\u05b0-\u05bd\u064b-\u0652\u00ad\u200c\u200d\ufe00-\ufe0f]")
 _PLAIN_LETTERS = dict(zip("ßæÆœŒøØłŁđĐı", "ss ae Ae oe Oe o O l L d D i".split(), strict=True))  # noqa: SIM905
-_WORD = re.compile(r"[A-Z]+s(?![a-z])|[A-Z]+(?![a-z])|[A-Z]?[a-z]+|[0-9]+")
+_WORD = re.compile(r"[a-z]+|[0-9]+|[A-Z]+s?(?![a-z])|[A-Z][a-z]+")
 _WORD_SHAPE = re.compile(_WORD.pattern + "|#+")
 _TOKEN_SHAPE = re.compile(r"[A-Za-z0-9_]+|#+")
 _STOP_WORDS = frozenset(
@@ -49,14 +50,16 @@ _STOP_WORDS = frozenset(
 stem = Stemmer.Stemmer("english", 0).stemWord
 
 
-class _Translation(dict[int, str]):
-    """A table for `str.translate` that works out each character when it is first met."""
+class _Memo[K, V](dict[K, V]):
+    """A function's results as a table, which `map` and `str.translate` read without a call into Python."""
 
-    def __init__(self, translate: Callable[[str], str]) -> None:
-        self._translate = translate
+    def __init__(self, compute: Callable[[K], V]) -> None:
+        self._compute = compute
 
-    def __missing__(self, code: int) -> str:
-        result = self[code] = self._translate(chr(code))
+    def __missing__(self, key: K) -> V:
+        if len(self) > _MEMO_ENTRIES:
+            self.clear()
+        result = self[key] = self._compute(key)
         return result
 
 
@@ -82,11 +85,16 @@ def _fold(character: str) -> str:
     return normalize("NFC", _OPTIONAL_MARKS.sub("", normalize("NFKD", character)))
 
 
-_SHAPES, _FOLDED = _Translation(_shape), _Translation(_fold)
+_SHAPES = _Memo[int, str](lambda code: _shape(chr(code)))
+_FOLDED = _Memo[int, str](lambda code: _fold(chr(code)))
+_STEMS = _Memo[str, str](lambda word: stem(word) if len(word) > 1 and word not in _STOP_WORDS else "")
 
 
 def _parts(pattern: re.Pattern[str], text: str) -> list[str]:
-    return [text[part.start() : part.end()] for part in pattern.finditer(text.translate(_SHAPES))]
+    shapes = text.translate(_SHAPES)
+    if (first := pattern.match(shapes)) and first.end() == len(text):
+        return [text]
+    return [text[part.start() : part.end()] for part in pattern.finditer(shapes)]
 
 
 def _folded(text: str) -> str:
@@ -103,7 +111,7 @@ def tokens_of(text: str) -> list[str]:
 def words_of(identifier: str) -> list[str]:
     """`getHTTPUser_2` gives get, http, user and 2. Accents are dropped."""
     if identifier.isascii():
-        return [word.lower() for word in _WORD.findall(identifier)]
+        return " ".join(_WORD.findall(identifier)).lower().split()
     return [word.casefold() for word in _parts(_WORD_SHAPE, _folded(identifier))]
 
 
@@ -112,7 +120,7 @@ def term_id(field: Field, term: str) -> int:
     return crc32(term.encode(errors="replace")) & _WORD_BITS | field
 
 
-@lru_cache(1 << 16)
+@lru_cache(1 << 14)
 def mention_id(name: str) -> int:
     return term_id(Field.MENTION, name.lower())
 
@@ -134,8 +142,10 @@ def _terms_of_identifier(identifier: str) -> list[str]:
     if identifier[:2] == "0x" or len(identifier) > MAX_TOKEN_BYTES:
         return []
     words = words_of(identifier)
-    terms = [stem(word) for word in words if len(word) > 1 and word not in _STOP_WORDS]
-    return [*terms, stem("".join(words))] if len(words) > 1 else terms
+    terms = [*filter(None, map(_STEMS.__getitem__, words))]
+    if len(words) > 1:
+        terms.append(stem("".join(words)))
+    return terms
 
 
 def spaced(text: str) -> bytes:
@@ -147,19 +157,12 @@ def terms_of(text: str) -> list[str]:
     return [term for token in spaced(text).split() for term in terms_of_token(token.decode())]
 
 
-class TermIds(dict[bytes, tuple[int, ...]]):
-    """Each token's term ids in one field, memoised: code repeats its identifiers."""
+def _ids_of_token(token: bytes) -> tuple[int, ...]:
+    return tuple([crc32(term.encode()) & _WORD_BITS for term in terms_of_token(token.decode())])
 
-    def __init__(self, field: Field) -> None:
-        self._field = int(field)
 
-    def __missing__(self, token: bytes) -> tuple[int, ...]:
-        if len(self) > _MEMO_ENTRIES:
-            self.clear()
-        field = self._field
-        terms = terms_of_token(token.decode())
-        ids = self[token] = tuple([crc32(term.encode()) & _WORD_BITS | field for term in terms])
-        return ids
+class TermIds(_Memo[bytes, tuple[int, ...]]):
+    """Each token's term ids in `Field.TEXT`, memoised: code repeats its identifiers."""
 
     def of(self, spaced_text: bytes) -> Iterable[int]:
         return chain.from_iterable(map(self.__getitem__, spaced_text.split()))
@@ -168,8 +171,12 @@ class TermIds(dict[bytes, tuple[int, ...]]):
         return Counter(self.of(spaced_text))
 
 
-TEXT_IDS = TermIds(Field.TEXT)
-_FOLDER, _FILE_NAME = TermIds(Field.FOLDER), TermIds(Field.FILE_NAME)
+TEXT_IDS = TermIds(_ids_of_token)
+
+
+def ids_in(field: Field, text: str) -> set[int]:
+    """The ids of a text's terms in any field."""
+    return set(map(field.value.__or__, TEXT_IDS.of(spaced(text))))
 
 
 def module_parts(path: str) -> list[str]:
@@ -186,7 +193,7 @@ def module_id(parts: list[str]) -> int:
 def path_terms(path: str) -> set[int]:
     parts = module_parts(path)
     return {
-        *_FOLDER.of(spaced(" ".join(parts[:-1]))),
-        *_FILE_NAME.of(spaced(parts[-1])),
+        *ids_in(Field.FOLDER, " ".join(parts[:-1])),
+        *ids_in(Field.FILE_NAME, parts[-1]),
         *[module_id(parts[-length:]) for length in (1, 2, 3)],
     }

@@ -1,7 +1,7 @@
 """Split a file into statements and blocks by brackets and indentation alone, with no grammar."""
 
 import re
-from functools import cache
+from functools import cache, partial
 from typing import NamedTuple
 
 from lodemap.parsers.grammar import Span
@@ -10,13 +10,14 @@ from lodemap.parsers.language import Language
 OPENER_OF = {b")": b"(", b"]": b"[", b"}": b"{"}
 OPENERS = frozenset(OPENER_OF.values())
 
+_LINE_BREAK = ord("\n")
 _DIRECTIVE = rb"^[ \t]*+\#[ \t]*+(?:if|el|end|define|undef|include|pragma|region)(?:\\\n|[^\n])*+"
 _INTERPOLATION = rb"\$\{(?:[^{}]|\{[^{}]{0,2000}+\}){0,2000}+\}"
 _TOKEN = (
-    rb'"""(?:%b|(?s:.))*?(?:"{3,}|\Z)|`(?:%b|[^`\\]|\\(?s:.))*+`?|'
+    rb'[\w\x80-\xff]++|"""(?:%b|(?s:.))*?(?:"{3,}|\Z)|`(?:%b|[^`\\]|\\(?s:.))*+`?|'
     % (_INTERPOLATION, _INTERPOLATION)
-    + rb"'''(?s:.*?)(?:'''|\Z)|"
-    rb"""|"(?:[^"\\\n]|\\.){0,2000}+"|(?<![\w&])'(?:[^'\\\n]|\\.){0,300}+'|[\w\x80-\xff]++|[-=]>|::|\S"""
+    + rb"'''(?s:.*?)(?:'''|\Z)"
+    rb"""|"(?:[^"\\\n]|\\.){0,2000}+"|(?<![\w&])'(?:[^'\\\n]|\\.){0,300}+'|[-=]>|::|\S"""
 )
 _CONTINUES_ABOVE = frozenset(b". ? : { > = | & -> => else elif elsif elseif catch except finally".split())
 _ENDS_A_CLAUSE = frozenset(b"end rescue ensure when".split())
@@ -29,6 +30,10 @@ class Token(NamedTuple):
     end: int
     indent: int
     """The token's column if it is the first of its line, else -1."""
+
+
+# The constructor of a named tuple is written in Python, and would double the time to read a file's tokens.
+_new_token = partial(tuple.__new__, Token)
 
 
 class Statement(NamedTuple):
@@ -118,25 +123,25 @@ class Layout:
 
 @cache
 def _lexer(line_comment: str) -> re.Pattern[bytes]:
+    """Matches the blanks and comments before a token, and then the token or the end of the text."""
     skipped = re.escape(line_comment).encode() + rb"[^\n]*+"
     if line_comment == "//":
         skipped += rb"|/\*(?s:.*?)(?:\*/|\Z)|" + _DIRECTIVE
-    return re.compile(rb"%b|(%b)" % (skipped, _TOKEN), re.M)
+    return re.compile(rb"((?:%b|\n|[^\S\n]++)*+)(%b|\Z)" % (skipped, _TOKEN), re.M)
 
 
 def _tokens(language: Language, source: bytes) -> list[Token]:
     tokens: list[Token] = []
     end = 0
-    for match in _lexer(language.line_comment).finditer(source):
-        if text := match[1]:
-            start = match.start()
-            line_break = source.rfind(b"\n", end, start)
-            indent = -1
-            if line_break >= 0 or not tokens:
-                lead = source[line_break + 1 : start]
-                indent = 0 if lead.strip() else len(lead)
-            end = match.end()
-            tokens.append(Token(text, start, end, indent))
+    for gap, text in _lexer(language.line_comment).findall(source):
+        if not text:
+            break
+        start, indent = end + len(gap), -1
+        if _LINE_BREAK in gap or not end:
+            lead = gap.rpartition(b"\n")[2]
+            indent = 0 if lead.strip() else len(lead)
+        end = start + len(text)
+        tokens.append(_new_token((text, start, end, indent)))
     return tokens
 
 

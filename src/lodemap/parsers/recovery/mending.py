@@ -80,6 +80,7 @@ class Mender:
         self._effort = min(_BASE_EFFORT + _EFFORT_PER_BYTE * len(source), _MAX_EFFORT)
         self._faults: list[Span] = []
         self._hopeless: set[Span] = set()
+        self._verdicts: dict[bytes, bool] = {}
 
     def mend(self, faults: list[Span]) -> Mended:
         """Edits the statements at or beside `faults`, which are the errors of the text as it stands."""
@@ -242,15 +243,22 @@ class Mender:
         return undo
 
     def _parses(self, runs: list[range]) -> bool:
-        root = self._parse(runs)
-        return root is not None and not root.has_error
+        text = self._paid_text(runs)
+        if text not in self._verdicts:
+            root = self._grammar.try_parse(text)
+            self._verdicts[text] = root is not None and not root.has_error
+        return self._verdicts[text]
 
     def _parse(self, runs: list[range]) -> Node | None:
+        return self._grammar.try_parse(self._paid_text(runs))
+
+    def _paid_text(self, runs: list[range]) -> bytes:
+        """The text of some runs, whose parse is taken out of the allowance."""
         text = b"".join([self._text[start:end] + b"\n" for start, end in map(self._layout.span, runs)])
         self._effort -= len(text) + _EFFORT_PER_PARSE
         if self._effort < 0:
             raise _OutOfEffortError
-        return self._grammar.try_parse(text)
+        return text
 
 
 def _head(statement: Statement) -> list[range]:

@@ -36,8 +36,8 @@ class Source:
         """Whether the span lies in one literal or comment. Outside programming languages, any span may."""
         if not self.is_code:
             return True
-        index = bisect_right(self._literals, (start, len(self.data))) - 1
-        return index >= 0 and self._literals[index][1] >= end
+        literal = self.literal_at(start)
+        return literal is not None and literal[1] >= end
 
     def literal_at(self, offset: int) -> Span | None:
         """The literal or comment around an offset."""
