@@ -51,9 +51,18 @@ class JobControl:
         self._report = report
         self.signals = tuple(filter(None, signals))
         self._stage, self._next_report = "", 0.0
+        self._on_check: Callable[[], None] | None = None
+
+    def calling(self, on_check: Callable[[], None]) -> JobControl:
+        """The same job, which also calls `on_check` at each check."""
+        job = JobControl(self._report, *self.signals)
+        job._on_check = on_check
+        return job
 
     def check(self) -> None:
         _check(self.signals)
+        if self._on_check:
+            self._on_check()
 
     def run[A, T](self, work: Callable[[A], T], argument: A) -> T:
         """Call `work`. Inside it, `check_cancelled` checks this job's signals."""

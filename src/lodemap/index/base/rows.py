@@ -22,6 +22,15 @@ class Analysis(NamedTuple):
     counts: bytes = b""
 
 
+class Unread(NamedTuple):
+    """A file that a scan has found to be new or changed."""
+
+    path: str
+    size: int
+    declared: bytes
+    """The roles that `.gitattributes` declares."""
+
+
 class FileInfo(NamedTuple):
     """An indexed file. `id` is never used again for other content."""
 

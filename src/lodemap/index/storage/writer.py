@@ -11,6 +11,7 @@ from lodemap import lazy
 from lodemap.index.base.codec import unpack
 from lodemap.index.base.format_version import index_version
 from lodemap.index.base.rows import Analysis, FileInfo, NameRow
+from lodemap.index.storage.backlog import Backlog
 from lodemap.index.storage.cache_folders import INDEXES
 from lodemap.parsers.facts import Definition
 from lodemap.workspace.paths import bounds_below, name_of, parent_of
@@ -38,6 +39,7 @@ CREATE INDEX skipped_entries ON entries (reason) WHERE reason != '';
 CREATE TABLE rule_files (folder TEXT, file BLOB, stamp INTEGER, is_unwatched INTEGER);
 CREATE INDEX rule_files_by_folder ON rule_files (folder);
 CREATE INDEX unwatched_rule_files ON rule_files (is_unwatched);
+CREATE TABLE backlog (path TEXT PRIMARY KEY, size INTEGER, declared BLOB) WITHOUT ROWID;
 CREATE TABLE files (
     id INTEGER PRIMARY KEY AUTOINCREMENT, path TEXT UNIQUE, language TEXT, role INTEGER,
     size INTEGER, modified_ns INTEGER, digest BLOB, name TEXT, parse_problem TEXT, is_encoding_guessed INTEGER
@@ -97,6 +99,9 @@ class Store:
         for folder in folders:
             rows += self._db.execute(f"{select} WHERE folder = ? AND NOT is_unwatched", (folder,))
         return rows
+
+    def file_count(self) -> int:
+        return int(self._db.execute("SELECT files FROM state").fetchone()[0])
 
     def identity(self, path: str) -> tuple[bytes, str] | None:
         row = self._db.execute("SELECT digest, language FROM files WHERE path = ?", (path,)).fetchone()
@@ -167,12 +172,14 @@ class Store:
         self._layout_changed = self._layout_changed or bool(entry and entry.is_folder)
         self._db.execute("DELETE FROM entries WHERE " + where.format("path"), values)
         self._db.execute("DELETE FROM rule_files WHERE " + where.format("folder"), values)
+        Backlog(self._db).forget(path)
         return self._remove_files(where.format("path"), values)
 
-    def commit_state(self, environment: str) -> None:
+    def commit_state(self, environment: str | None) -> None:
+        """`environment` is that under which the tree was scanned, or None if it was not."""
         self._db.execute(
-            "UPDATE state SET version = version + ?, layout = layout + ?, environment = ?,"
-            " files = files + ?, symbols = symbols + ?",
+            "UPDATE state SET version = version + ?, layout = layout + ?,"
+            " environment = coalesce(?, environment), files = files + ?, symbols = symbols + ?",
             (self._content_changed, self._layout_changed, environment, self._files, self._symbols),
         )
 

@@ -14,11 +14,13 @@ from lodemap import lazy
 from lodemap.errors import StorageError
 from lodemap.index.base.progress import JobControl
 from lodemap.index.base.rows import content_digest
+from lodemap.index.storage.backlog import Backlog
 from lodemap.index.storage.database import STORAGE_FAULTS, Database, ReadSource, is_about_cache, is_damage
 from lodemap.index.storage.locking import is_busy
 from lodemap.index.storage.snapshot import Snapshot
 from lodemap.index.storage.snapshot_pool import SnapshotPool
 from lodemap.index.storage.writer import SCHEMA, Store, place_of
+from lodemap.index.sync.right_of_way import RightOfWay
 from lodemap.workspace import platforms
 from lodemap.workspace.paths import cache_folder, check_root, path_and_ancestors
 from lodemap.workspace.scan.fingerprints import changed
@@ -53,6 +55,10 @@ class Update(NamedTuple):
     removed: int
 
 
+class BacklogError(Exception):
+    """Part of a huge tree has yet to be indexed."""
+
+
 class Index:
     """Safe to share between threads. They take turns to bring it up to date, and then read side by side."""
 
@@ -63,6 +69,7 @@ class Index:
         """As of the latest `update`. It changes with the content of the index."""
         self._snapshots = SnapshotPool(MAX_READERS, self._open_snapshot)
         self._exclusive_snapshot = SnapshotPool(1, self._open_snapshot)
+        self.right_of_way = RightOfWay(lambda: self._database.folder)
         self._lock = threading.RLock()
         """Guards all that follows."""
         self._database = Database(place_of(root), SCHEMA)
@@ -89,16 +96,40 @@ class Index:
 
         `exclusive` questions all get the same snapshot, one after another, and so may share state.
         """
+        while True:
+            try:
+                return self.read_now(question, job, only, exclusive=exclusive)
+            except BacklogError:
+                self.update(job)
+
+    def read_now[T](
+        self,
+        question: Callable[[Snapshot], T],
+        job: JobControl,
+        only: Collection[str] | None = None,
+        *,
+        exclusive: bool = False,
+    ) -> T:
+        """Like `read`, but it raises `BacklogError` and does not wait for a backlog."""
         pool = self._exclusive_snapshot if exclusive else self._snapshots
-        begun_before = self._refreshes_begun
+        begun_before, job = self._refreshes_begun, job.calling(self.right_of_way.claim)
+
+        def check_whole(db: sqlite3.Connection) -> None:
+            if Backlog(db):
+                raise BacklogError
+
+        def answer(snapshot: Snapshot) -> T:
+            check_whole(snapshot.db)
+            return question(snapshot)
 
         def refresh_and_answer(source: ReadSource, turn: contextlib.ExitStack) -> T:
+            check_whole(source.writer)  # A refresh cannot see an edit to a file that has no stamp yet.
             # Another thread's refresh serves as well, if it began after this question was asked.
             if self._last_refresh_ended <= begun_before or only is not None:
                 self._refresh(job, only)
             if source.folder:
                 turn.close()
-            return pool.answer(source, question, job)
+            return pool.answer(source, answer, job)
 
         return self._with_repairs(refresh_and_answer, job)
 
@@ -107,16 +138,26 @@ class Index:
         return self._exclusive_snapshot.reserved()
 
     def update(self, job: JobControl, only: Collection[str] | None = None) -> Update:
-        """Index every write made so far or, with `only`, those to some paths."""
+        """Index every write made so far and all of the backlog or, with `only`, the writes to some paths."""
+        if only is not None:
+            job = job.calling(self.right_of_way.claim)
 
-        def refresh(snapshot: Snapshot) -> tuple[int, int, int]:
+        def take_turn(snapshot: Snapshot) -> tuple[tuple[int, int, int], bool]:
             self._refresh(job, only)
+            if only is None and Backlog(snapshot.db):
+                self._work_off(None, job, self.right_of_way.take_turn())
             self.version = snapshot.db.execute("SELECT version FROM state").fetchone()[0]
-            return snapshot.totals()
+            return snapshot.totals(), only is not None or not Backlog(snapshot.db)
 
-        with self._turn(job):
-            self._parsed = self._removed = 0
-            return Update(*self._as_writer(refresh, job), self._parsed, self._removed)
+        parsed = removed = 0
+        while True:
+            with self._turn(job):
+                self._parsed = self._removed = 0
+                totals, is_done = self._as_writer(take_turn, job)
+                parsed, removed = parsed + self._parsed, removed + self._removed
+            if is_done:
+                return Update(*totals, parsed, removed)
+            self.right_of_way.give_way(job)
 
     def get_ready(self, job: JobControl) -> None:
         """Spare the next edit the start of a worker."""
@@ -270,7 +311,7 @@ class Index:
         seen = db.execute("PRAGMA data_version").fetchone()
         if not (suspects := self._suspects(hints, job)):
             return
-        with self._database.writing(job.check, lambda owner: job.advance(f"waiting for {owner}", 0, 0)):
+        with self._writing(job):
             if db.execute("PRAGMA data_version").fetchone() != seen:
                 suspects = self._suspects(hints, job)
             is_first = Store(db).entry("") is None
@@ -282,6 +323,17 @@ class Index:
         if is_first or len(suspects) > 100:
             db.execute("PRAGMA shrink_memory")  # Queries read through other connections.
 
+    def _work_off(self, wanted: list[str] | None, job: JobControl, is_enough: Callable[[int], bool]) -> None:
+        db, updater = self._database.db, self._updating()
+        with self._writing(job):
+            self._parsed += updater.work_off(db, wanted, job, is_enough).parsed
+        if wanted is not None or not Backlog(db):
+            updater.rest()
+            db.execute("PRAGMA shrink_memory")
+
+    def _writing(self, job: JobControl) -> contextlib.AbstractContextManager[None]:
+        return self._database.writing(job.check, lambda owner: job.advance(f"waiting for {owner}", 0, 0))
+
     def _suspects(self, hints: set[str] | None, job: JobControl) -> set[str]:
         """The paths whose stamps have changed, and the folders whose rules may have."""
         db = self._database.db
@@ -291,6 +343,8 @@ class Index:
         else:
             entries = filter(None, map(store.entry, hints))
             suspects = self._changed([(e.path, e.stamp) for e in entries if e.stamp is not None], job)
+            if backlog := Backlog(db):  # Another process may have read one of these before it changed.
+                suspects.update(path for path in hints if path in backlog)
         for folder, file, stamp in store.rule_files(hints):
             if changed("", [(os.fsdecode(file), stamp)], follow=True):
                 suspects.add(folder)
@@ -321,6 +375,8 @@ def _why_absent(root: Path, db: sqlite3.Connection, path: str) -> str:
         if (entry := store.entry(step)) is None:
             # The index's own updater may be at work on another thread.
             return update.Updater(root).scan(store).why_ignored(step)
+        if step in Backlog(db):
+            return "it has yet to be read"
         if entry.reason:
             return entry.reason if step == path else f"{step} is left out ({entry.reason})"
     return "it holds no file that is"

@@ -12,7 +12,7 @@ class Entry(NamedTuple):
     path: str
     is_folder: bool
     stamp: int | None
-    """None for a file that its name or type alone leaves out: only its folder's listing can change that."""
+    """None for a file that has not been read: it waits in the backlog, or its name or type leaves it out."""
     reason: str = ""
     rules: bytes = b""
     """A digest of a folder's rules: while it stands, so does all that was decided below the folder.

@@ -24,6 +24,8 @@ class Scan:
         """Folders, and files left out unread."""
         self.to_read: dict[str, bytes] = {}
         """Files that may have changed, each with the roles that `.gitattributes` declares."""
+        self.never_read: set[str] = set()
+        """Those of `to_read` of which no earlier version is known."""
         self.rule_files: dict[str, dict[str, int]] = {}
         """For each folder listed, the stamps of the files that its rules come from."""
         self._prefix, self._known_entries, self._policy = f"{root}/", known_entries, policy
@@ -133,6 +135,8 @@ class Scan:
                 declared = old.rules if old and same_rules else self._policy().declared(rules, path)
                 if self._needs_reading(old, declared, same_rules=same_rules):
                     self.to_read[path] = declared
+                if old is None or old.stamp is None:
+                    self.never_read.add(path)
             if old:
                 del known[path]
         self.gone.update(known)
