@@ -19,10 +19,13 @@ if TYPE_CHECKING:
     from lodemap.facade import Lodemap
     from lodemap.index.semantic import Embedder, HttpEmbedder, LocalEmbedder
     from lodemap.records import (
+        BadTarget,
         BuildReport,
+        Commit,
         FileGraph,
         FileOutline,
         GrepHit,
+        History,
         Impact,
         Import,
         Lead,
@@ -37,19 +40,24 @@ if TYPE_CHECKING:
         Snippet,
         Span,
         Status,
+        Step,
         Symbol,
+        Trace,
     )
 
 __all__ = [
     "AmbiguousError",
+    "BadTarget",
     "BuildReport",
     "CancelledError",
+    "Commit",
     "ConfigError",
     "Embedder",
     "EmbedderError",
     "FileGraph",
     "FileOutline",
     "GrepHit",
+    "History",
     "HttpEmbedder",
     "Impact",
     "Import",
@@ -70,8 +78,10 @@ __all__ = [
     "Snippet",
     "Span",
     "Status",
+    "Step",
     "StorageError",
     "Symbol",
+    "Trace",
     "UsageError",
 ]
 

@@ -73,13 +73,21 @@ class GrepHit:
 
 @dataclass(frozen=True, slots=True)
 class Snippet:
-    """A run of lines of one file. `note` names the file's encoding if that is a guess."""
+    """A run of lines of one file. `note` names a guessed encoding, an installed package, or what was cut."""
 
     path: str
     start_line: int
     end_line: int
     content: str
     note: str = ""
+
+
+@dataclass(frozen=True, slots=True)
+class BadTarget:
+    """One of several targets that could not be shown. `error` says why, and what to try."""
+
+    target: str
+    error: str
 
 
 @dataclass(frozen=True, slots=True)
@@ -121,6 +129,54 @@ class Impact:
     """Lines for a POSIX shell in the root, which together run `tests`."""
     first_commands: tuple[str, ...] = ()
     """The same for the first `FIRST_TESTS` of them, if there are more."""
+
+
+@dataclass(frozen=True, slots=True)
+class Step:
+    """A function in a chain. `line` is where it calls the next step or else, where it is defined."""
+
+    path: str
+    line: int
+    qualified_name: str
+    confidence: Confidence
+    """Of the link from the step before."""
+    via: str = ""
+    """That link, unless a plain call: `implementation`, `reference`, or a route such as `GET /users`."""
+
+
+@dataclass(frozen=True, slots=True)
+class Trace:
+    """Chains of calls, best first. `text` is for the model, and also says where a chain breaks."""
+
+    paths: tuple[tuple[Step, ...], ...]
+    text: str
+
+
+@dataclass(frozen=True, slots=True)
+class Commit:
+    """`date` is the author's, as in `2026-03-01`. `body` is the start of the rest of the message."""
+
+    hash: str
+    date: str
+    author: str
+    subject: str
+    body: str = ""
+    note: str = ""
+    """Whether it `added` the target, or from where it moved or renamed it."""
+
+
+@dataclass(frozen=True, slots=True)
+class History:
+    """The commits that shaped `target`, newest first, and the files that they most often changed too.
+
+    If a limit leaves fewer commits than `total`, the last is still the oldest. `note` names any other gap.
+    """
+
+    target: str
+    commits: tuple[Commit, ...]
+    files: tuple[str, ...]
+    total: int
+    note: str = ""
 
 
 @dataclass(frozen=True, slots=True)
@@ -171,12 +227,16 @@ class Lead:
 
 @dataclass(frozen=True, slots=True)
 class Pack:
-    """`text` is for the model; `files` and `leads`, each best first, are for the program."""
+    """`text` is for the model; `files` and `leads`, each best first, are for the program.
+
+    As `known` in a later request, `id` stands for the code of this pack and for all that it took as known.
+    """
 
     text: str
     tokens: int
     files: tuple[PackFile, ...]
     leads: tuple[Lead, ...] = ()
+    id: str = ""
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,6 +1,7 @@
 """Settings: defaults, then the user's file, then `[tool.lodemap]`, then `.lodemap.toml`."""
 
 import functools
+import os
 import re
 from collections.abc import Callable, Iterator, Mapping
 from pathlib import Path
@@ -34,6 +35,7 @@ class Settings(NamedTuple):
     watch: str = "auto"
     poll_ms: int = 500
     embedder: Mapping[str, Any] = {}
+    dependency_folders: tuple[str, ...] = ()
     origins: Mapping[str, str] = {}
     """For each key that a file sets, that file."""
 
@@ -54,7 +56,13 @@ _KEYS: dict[str, tuple[Callable[[Any], bool], str]] = {
     "watch": (lambda value: value in ("auto", "poll"), '"auto" or "poll"'),
     "poll_ms": _whole(10, 3_600_000),
     "embedder": (lambda value: isinstance(value, dict), "a table"),
+    "dependency_folders": (
+        lambda value: _PATTERNS[0](value) and all(os.path.isabs(os.path.expanduser(item)) for item in value),
+        'a list of absolute paths, such as ["~/.virtualenvs/shop"]',
+    ),
 }
+_USERS_OWN = {"embedder": "choose an embedder", "dependency_folders": "open folders outside itself"}
+"""The keys that only the user's file may set, each with what it does."""
 
 
 def settings_files(root: Path) -> tuple[Path, Path, Path]:
@@ -74,8 +82,8 @@ def load_settings(root: Path) -> Settings:
     users, *_ = files = settings_files(root)
     for file in files:
         for key, value in _read(file, trusted=file == users).table.items():
-            if key == "embedder" and file != users:
-                raise ConfigError(f"{file}: a repository cannot choose an embedder; set it in {users}")
+            if key in _USERS_OWN and file != users:
+                raise ConfigError(f"{file}: a repository cannot {_USERS_OWN[key]}; set it in {users}")
             values[key] = _checked(file, key, tuple(value) if isinstance(value, list) else value)
             origins[key] = str(file)
     return Settings(**values, origins=origins)

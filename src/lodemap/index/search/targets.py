@@ -67,15 +67,14 @@ def find_target(snapshot: Snapshot, typed: str) -> Target:
     if not (text := typed.strip()) or len(text) > MAX_TARGET_LENGTH:
         raise UsageError("name a target: a symbol, path:symbol, path:line or a path")
     text = text.encode(errors="replace").decode()
-    lines = _LINES.fullmatch(text)
     if _is_file(snapshot, text) or _is_unindexed_file(snapshot, text):
         path = find_file(snapshot, text)
         return Target(path, None, 1, len(snapshot.lines(path)))
     if found := routes_named(snapshot, text):
         place = routes.place_of(found[0])
         return _definition(snapshot, *place) if len(place) == 2 else Target(place[0], None, *place[1:])
-    if lines:
-        return _at_lines(snapshot, find_file(snapshot, lines["path"]), int(lines["first"]), lines["last"])
+    if lines := split_lines(text):
+        return _at_lines(snapshot, find_file(snapshot, lines[0]), *lines[1:])
     for colon in re.finditer(":+", text):
         if _is_file(snapshot, head := text[: colon.start()]) or (colon[0] == ":" and "/" in head):
             path, name = find_file(snapshot, head), text[colon.end() :]
@@ -84,6 +83,22 @@ def find_target(snapshot: Snapshot, typed: str) -> Target:
     if not candidates and ("/" in text or os.path.lexists(snapshot.root / text.partition(":")[0])):
         find_file(snapshot, text.partition(":")[0])
     return _only(snapshot, text, candidates, text)
+
+
+def split_lines(text: str) -> tuple[str, int, int | None] | None:
+    """The parts of `path:line` or `path:first-last`."""
+    if not (found := _LINES.fullmatch(text)):
+        return None
+    return found["path"], int(found["first"]), int(found["last"]) if found["last"] else None
+
+
+def checked_lines(path: str, length: int, first: int, last: int | None) -> tuple[int, int]:
+    """The first and last of some lines, within a file of this length."""
+    if first < 1 or (last is not None and last < first):
+        raise UsageError("lines count from 1, and a range runs from its first line to its last")
+    if first > length:
+        raise NotFoundError(f"{printable(path)} has {length} lines, so no line {first}; try its outline")
+    return first, min(last or first, length)
 
 
 def routes_named(snapshot: Snapshot, text: str) -> list[Route]:
@@ -156,15 +171,11 @@ def _is_unindexed_file(snapshot: Snapshot, text: str) -> bool:
     return "." in text and os.path.isfile(snapshot.root / text)
 
 
-def _at_lines(snapshot: Snapshot, path: str, first: int, last: str | None) -> Target:
-    length = len(snapshot.lines(path))
-    if first < 1 or (last and int(last) < first):
-        raise UsageError("lines count from 1, and a range runs from its first line to its last")
-    if first > length:
-        raise NotFoundError(f"{printable(path)} has {length} lines, so no line {first}")
+def _at_lines(snapshot: Snapshot, path: str, first: int, last: int | None) -> Target:
+    lines = checked_lines(path, len(snapshot.lines(path)), first, last)
     if last is None and (ordinal := snapshot.enclosing(path, first)) is not None:
         return _definition(snapshot, path, ordinal)
-    return Target(path, None, first, min(int(last or first), length))
+    return Target(path, None, *lines)
 
 
 def _definition(snapshot: Snapshot, path: str, ordinal: int) -> Target:
