@@ -10,6 +10,7 @@ from lodemap.workspace.git import GitError, run_git
 from lodemap.workspace.paths import enclosing_work_tree
 
 _FILE_MODE, _SUBMODULE_MODE = "100", "160000"
+SHALLOW = "the clone is shallow, and `git fetch --unshallow` gets its history"
 
 
 @dataclass(frozen=True, slots=True)
@@ -58,6 +59,11 @@ def _diff(root: Path, base: str, max_bytes: int) -> Diff:
     return Diff(dict(sorted(versions.items())), notes)
 
 
+def read_blobs(root: Path, blobs: Iterable[str], max_bytes: int) -> dict[str, bytes]:
+    """The bytes of those blobs that the clone holds, and that are not too large."""
+    return _contents(root, _present(root, blobs), max_bytes)
+
+
 def _submodule_diff(folder: Path, commit: str, max_bytes: int) -> Diff:
     """All of a submodule counts as new if it was not there, or if its clone lacks the earlier commit."""
     if commit and _present(folder, [commit], objects=False):
@@ -96,14 +102,15 @@ def _base(root: Path, revision: str) -> str:
     if rest.removeprefix(".") not in ("", "HEAD"):
         raise UsageError(f"the diff always ends at the files on disk: name one revision, such as {name!r}")
     if revision.startswith("-") or not revision.isprintable():
-        raise UsageError(f"{revision!r} is not a git revision")
+        raise UsageError(f"{revision!r} is not a git revision: name a branch or a commit, such as HEAD")
     run_git(root, "rev-parse", "--git-dir")  # Lets a fault of git's own come out as itself.
     try:
         commit = _object(root, "rev-parse", "--verify", "--end-of-options", name + "^{commit}")
     except GitError:
         if revision == "HEAD":  # Before the first commit, every file is new.
             return _empty_tree(root)
-        raise UsageError(f"git knows no revision {name!r} here{_if_shallow(root)}") from None
+        cure = _if_shallow(root) or "; name one that `git log --oneline` or `git branch -a` lists, or HEAD"
+        raise UsageError(f"git knows no revision {name!r} here{cure}") from None
     if not (dots and rest.startswith(".")):
         return commit
     try:
@@ -113,9 +120,12 @@ def _base(root: Path, revision: str) -> str:
         raise UsageError(f"{name!r} and HEAD have no commit in common{cure}") from None
 
 
+def is_shallow(root: Path) -> bool:
+    return _object(root, "rev-parse", "--is-shallow-repository") == "true"
+
+
 def _if_shallow(root: Path) -> str:
-    is_shallow = _object(root, "rev-parse", "--is-shallow-repository") == "true"
-    return "; the clone is shallow, and `git fetch --unshallow` gets its history" if is_shallow else ""
+    return f"; {SHALLOW}" if is_shallow(root) else ""
 
 
 def _empty_tree(root: Path) -> str:

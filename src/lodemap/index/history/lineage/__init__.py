@@ -1,0 +1,1 @@
+"""Follow one symbol, range or file back through the commits that shaped it."""
