@@ -1,0 +1,1 @@
+"""Chains of calls: from one target to another, or the main ones from a target."""

@@ -1,0 +1,198 @@
+"""The graph that a trace walks: where control goes from a function, and where that cannot be told."""
+
+import re
+from collections.abc import Iterator
+from functools import cache
+from typing import NamedTuple
+
+from lodemap.index.graph.accounting.namesakes import innermost_binding
+from lodemap.index.graph.links import Link, derived, incoming, outgoing
+from lodemap.index.graph.requests import requests_from, requests_to_lines, requests_to_symbol
+from lodemap.index.resolve.file.occurrences import Site
+from lodemap.index.resolve.file.types import SymbolId
+from lodemap.index.resolve.file.unit import Unit
+from lodemap.index.resolve.inheritance import overridden
+from lodemap.index.resolve.resolver import resolver_of
+from lodemap.index.routes.declared import Lines
+from lodemap.index.routes.lookup import place_of
+from lodemap.index.storage.snapshot import Snapshot
+from lodemap.parsers.uses import FUNCTION_KINDS, TYPE_KINDS, ImportFact
+from lodemap.workspace.file_roles import Role
+
+type Node = SymbolId | Lines
+"""A definition, or lines that have none of their own, such as a handler with no name."""
+
+IMPLEMENTATION, REFERENCE = "implementation", "reference"
+_MAX_NAMESAKES, _SEARCHED_FILES = 40, 25
+_COMPUTED_CALL = re.compile(r"[\w)\]]\[[^\[\]\n]+\]\(|\bgetattr\([^\n]*\)\(")
+_LAST_NAME = re.compile(r"[\w$]+\W*$")
+
+
+class Edge(NamedTuple):
+    line: int
+    """In the file of the node that it leaves."""
+    to: Node
+    is_resolved: bool
+    via: str = ""
+    """As in a `Step`."""
+
+    @property
+    def is_request(self) -> bool:
+        return self.via not in ("", IMPLEMENTATION, REFERENCE)
+
+
+class Break(NamedTuple):
+    """A call that may lead to code of the tree, but not to any that can be named."""
+
+    line: int
+    name: str
+    cause: str
+
+
+class CallGraph:
+    """Each node is read when it is first asked about. Tests are left out, unless `with_tests`."""
+
+    def __init__(self, snapshot: Snapshot, *, with_tests: bool) -> None:
+        self.snapshot, self._with_tests = snapshot, with_tests
+        self._resolver = resolver_of(snapshot)
+        self._views: set[Node] = set()
+        self.outside: dict[Node, str] = {}
+        """Lines that stand for something outside the tree, such as a library's function, with its name."""
+        self.edges, self.breaks = cache(self._edges), cache(self._breaks)
+
+    def lines(self, node: Node) -> Lines:
+        if isinstance(node, Lines):
+            return node
+        definition = self._resolver.program.definition(node)
+        return Lines(node.path, definition.start_line, definition.end_line)
+
+    def name(self, node: Node) -> str:
+        return (
+            self.outside.get(node, "")
+            if isinstance(node, Lines)
+            else self._resolver.program.definition(node).qualified_name
+        )
+
+    def line(self, node: Node) -> int:
+        return node.first if isinstance(node, Lines) else self._resolver.program.definition(node).name_line
+
+    def is_type(self, node: Node) -> bool:
+        return isinstance(node, SymbolId) and self._resolver.program.definition(node).kind in TYPE_KINDS
+
+    def is_inert(self, node: Node) -> bool:
+        """Calling a type with no constructor runs none of its methods. A request to a view class does."""
+        return self.is_type(node) and node not in self._views
+
+    def callers(self, node: Node) -> list[Node]:
+        """The definitions that may have an edge to a node; of a widely used name, the nearest."""
+        snapshot = self.snapshot
+        if isinstance(node, Lines) and node in self.outside:
+            places = [(node.path, holder)] if (holder := snapshot.enclosing(*node[:2])) is not None else []
+        elif isinstance(node, Lines):
+            places = [(each.path, each.holder) for each in requests_to_lines(snapshot, *node)]
+        else:
+            links = incoming(snapshot, *node, guesses=True, max_files=_SEARCHED_FILES)
+            places = [(link.path, link.holder) for link in links if link.kind in ("call", "use")]
+            places += [(each.path, each.holder) for each in requests_to_symbol(snapshot, node)]
+            places += overridden(snapshot, *node)
+        return [SymbolId(*each) for each in dict.fromkeys(places) if each[1] >= 0 and self._admits(each[0])]
+
+    def _edges(self, node: Node) -> list[Edge]:
+        """One for each node that is reached: the surest, and of those the first."""
+        found = sorted(self._all_edges(node), key=lambda edge: (not edge.is_resolved, edge.line))
+        best = {edge.to: edge for edge in reversed(found) if edge.to != node and self._admits(edge.to.path)}
+        return sorted(best.values(), key=lambda edge: (edge.line, self.lines(edge.to)))
+
+    def _all_edges(self, node: Node) -> Iterator[Edge]:
+        path, first, last = self.lines(node)
+        for link in outgoing(self.snapshot, path, first, last, guesses=True, max_namesakes=_MAX_NAMESAKES):
+            yield from self._of_link(node, link)
+        uses = ((self.line(use), use) for use in self.outside if use.path == path)
+        yield from (Edge(line, use, True) for line, use in uses if first <= line <= last)
+        for request in requests_from(self.snapshot, path, first, last):
+            handlers = {place_of(route): route.label for route in reversed(request.routes)}
+            self._views.update(handlers)
+            for handler, label in handlers.items():
+                yield Edge(request.line, handler, request.resolved and len(handlers) == 1, label)
+        others = [SymbolId(each.path, each.holder) for each in self._implementations(node)]
+        # Which of several runs depends on the receiver, as does whether the base's own body runs instead.
+        is_sure = len(others) == 1 and self._is_abstract(node)
+        yield from (Edge(self.line(node), other, is_sure, IMPLEMENTATION) for other in others)
+
+    def _of_link(self, node: Node, link: Link) -> Iterator[Edge]:
+        target, definition = link.target, self._resolver.program.definition(link.target)
+        if link.kind == "call":
+            made = self._resolver.uses.constructor(target)
+            yield Edge(link.line, made or target, link.resolved)
+        elif link.kind == "use" and definition.kind in FUNCTION_KINDS:
+            is_its_name = (target.path, definition.name_line) == (link.path, link.line)
+            if not is_its_name and self.name(target) != self.name(node):
+                yield Edge(link.line, target, False, REFERENCE)
+
+    def _implementations(self, node: Node) -> list[Link]:
+        if isinstance(node, Lines):
+            return []
+        language, definition = (
+            self._resolver.program.unit(node.path).language,
+            self._resolver.program.definition(node),
+        )
+        if language.schema:
+            links = [
+                link for link in incoming(self.snapshot, *node, guesses=True) if link.kind == "implements"
+            ]
+        else:
+            is_virtual = definition.kind in FUNCTION_KINDS and definition.name not in language.constructors
+            links = derived(self.snapshot, *node) if is_virtual else []
+        return [link for link in links if link.holder >= 0 and self._admits(link.path)]
+
+    def _is_abstract(self, node: Node) -> bool:
+        if isinstance(node, Lines) or not (owner := self._resolver.hierarchy.declaring_type(node)):
+            return False
+        program = self._resolver.program
+        method = program.definition(node)
+        text = "\n".join(self.snapshot.lines(node.path)[method.start_line - 1 : method.end_line][:12])
+        is_declared = (
+            program.definition(owner).kind in ("interface", "protocol")
+            and method.end_line == method.head_end_line
+        )
+        return is_declared or bool(re.search(r"\babstract(?:method)?\b|NotImplemented|:\s*\.\.\.\s*$", text))
+
+    def _breaks(self, node: Node) -> list[Break]:
+        path, first, last = self.lines(node)
+        if not (unit := self._resolver.program.parsed(path)):
+            return []
+        edges, found = self.edges(node), []
+        if self._is_abstract(node) and not any(edge.via == IMPLEMENTATION for edge in edges):
+            found.append(Break(self.line(node), self.name(node), "has no implementation that is known"))
+        linked = {(edge.line, self.name(edge.to).rpartition(".")[2]) for edge in edges}
+        for site in unit.sites.between(unit.offset(first), unit.offset(last + 1)):
+            if site.is_call and (line := unit.line(site.start), site.name) not in linked:
+                found += [Break(line, site.name, cause)] if (cause := self._why_unknown(unit, site)) else []
+        for line, text in enumerate(self.snapshot.lines(path)[first - 1 : last], first):
+            if not unit.language.structural and (call := _COMPUTED_CALL.search(text[:500])):
+                name = _LAST_NAME.search(text[: call.start() + 1]) if "getattr" not in call[0] else None
+                found.append(Break(line, f"{name[0]}[…]" if name else "getattr", "is chosen at run time"))
+        return sorted({each.name: each for each in reversed(found)}.values())
+
+    def _why_unknown(self, unit: Unit, site: Site) -> str:
+        """Nothing for a call that is resolved, or that can only be one of a library."""
+        if unit.declares(site.start) or (targets := self._resolver.uses.targets(unit, site)):
+            return ""
+        if not site.receiver:
+            bound = innermost_binding(self._resolver, unit, site.name, site.start)
+            return "is a variable or a parameter" if bound and not isinstance(bound[0], ImportFact) else ""
+        program = self._resolver.program
+        namesakes = [
+            each
+            for each in (program.defined(site.name)[:_MAX_NAMESAKES] if targets is None else ())
+            if self._admits(each.path) and program.definition(each).kind == "method"
+            if program.unit(each.path).family == unit.family
+        ]
+        return "has a receiver of unknown type" if namesakes else ""
+
+    def _admits(self, path: str) -> bool:
+        return self._with_tests or not is_test(self.snapshot, path)
+
+
+def is_test(snapshot: Snapshot, path: str) -> bool:
+    return (file := snapshot.file(path)) is not None and file.role is Role.TEST
