@@ -1,0 +1,1 @@
+"""The pack for reviewing a change."""

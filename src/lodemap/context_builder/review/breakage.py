@@ -1,0 +1,215 @@
+"""Find the code that a changed signature or a removal may break."""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from lodemap.context_builder.review.edits import Edits, FileEdit
+from lodemap.index.graph.imports import importers, imports
+from lodemap.index.graph.links import Link, derived, incoming, requested
+from lodemap.index.graph.requests import requests_from
+from lodemap.index.impact.traversal import can_be_used
+from lodemap.index.resolve.file.types import SymbolId
+from lodemap.index.resolve.resolver import resolver_of
+from lodemap.index.storage.snapshot import Snapshot
+from lodemap.parsers.facts import Definition
+from lodemap.parsers.uses import FUNCTION_KINDS
+from lodemap.workspace.file_roles import Role
+
+MAX_SEARCHES = 40
+_CALL_LINES = 20
+_TOKEN = re.compile(r"""\w+|"[^"]*"|'[^']*'|[-=]>|\S""")
+
+
+class Use(NamedTuple):
+    path: str
+    line: int
+    is_resolved: bool
+
+
+class Breakage(NamedTuple):
+    path: str
+    name: str
+    """Empty for a whole file."""
+    was: str
+    """The earlier signature; empty for a removal."""
+    uses: list[Use]
+    """As they are now. Those that the diff itself edited are only counted."""
+    updated: int = 0
+    moved_to: str = ""
+
+
+class Search:
+    def __init__(self, now: Snapshot, before: Snapshot, edits: Edits) -> None:
+        self._now, self._before, self._edits = now, before, edits
+        self._edited = {edit.path: edit for edit in edits.files}
+        self.unsearched = 0
+        """How many signatures and removals lie past the limit."""
+        self._left = MAX_SEARCHES
+
+    def run(self) -> list[Breakage]:
+        """Those with uses come first."""
+        found = [*self._signatures(), *self._removals(), *self._deleted_files()]
+        return sorted(found, key=lambda each: not each.uses)
+
+    def _may_search(self) -> bool:
+        self._left -= 1
+        self.unsearched += self._left < 0
+        return self._left >= 0
+
+    def _signatures(self) -> Iterator[Breakage]:
+        for edit in self._edits.files:
+            for ordinal, earlier in edit.changed.items():
+                symbol, definition = SymbolId(edit.path, ordinal), self._now.definitions(edit.path)[ordinal]
+                if not earlier or definition.kind not in FUNCTION_KINDS or not can_be_used(self._now, symbol):
+                    continue
+                old, new = (_overloads(*each) for each in ((self._before, earlier), (self._now, symbol)))
+                lost = [
+                    was for was in old if not any(_still_fits(was, each, definition.name) for each in new)
+                ]
+                if lost and _signature(self._now, edit.path, definition) not in old and self._may_search():
+                    links = [*incoming(self._now, *symbol, guesses=True), *derived(self._now, *symbol)]
+                    links += requested(self._now, symbol)
+                    calls = [link for link in links if link.kind != "import"]
+                    stale = [link for link in calls if not self._is_updated(link)]
+                    uses = self._ordered(Use(link.path, link.line, link.resolved) for link in stale)
+                    yield Breakage(
+                        edit.path, definition.qualified_name, lost[0], uses, len(calls) - len(stale)
+                    )
+
+    def _is_updated(self, link: Link) -> bool:
+        """Whether the diff edited a line of the call, down to its closing bracket."""
+        edit, depth = self._edited.get(link.path), 0
+        lines = self._now.lines(link.path)[link.line - 1 :][:_CALL_LINES] if edit else []
+        for number, line in enumerate(lines, link.line):
+            depth += line.count("(") - line.count(")")
+            if edit and (number in edit.lines or (depth > 0 and number in edit.gaps)):
+                return True
+            if depth <= 0:
+                break
+        return False
+
+    def _removals(self) -> Iterator[Breakage]:
+        before, removed = self._before, self._edits.removed
+        for symbol, heir in removed.items():
+            definition = before.definitions(symbol.path)[symbol.ordinal]
+            if SymbolId(symbol.path, definition.parent) in removed or definition.kind == "section":
+                continue
+            links = []
+            if can_be_used(before, symbol):
+                if not self._may_search():
+                    continue
+                # A match by name alone may well mean a definition that is still there.
+                links = incoming(before, *symbol, guesses=not self._now.defined(definition.name))
+                links += self._unserved(requested(before, symbol))
+            uses = self._ordered(use for link in links for use in self._still_there(link, definition.name))
+            if uses or not heir:
+                yield Breakage(symbol.path, definition.qualified_name, "", uses, 0, heir.path if heir else "")
+
+    def _unserved(self, requests: list[Link]) -> Iterator[Link]:
+        """The requests to a removed handler that reach no route now, in files that were not edited."""
+        for link in requests:
+            is_as_it_was = self._now.has(link.path) and link.path not in self._edited
+            if (
+                is_as_it_was
+                and link.kind == "call"
+                and not requests_from(self._now, link.path, link.line, link.line)
+            ):
+                yield link
+
+    def _still_there(self, link: Link, name: str) -> Iterator[Use]:
+        """The uses that remain of an earlier one, and that no other definition has taken over."""
+        now, resolver = self._now, resolver_of(self._now)
+        if not now.has(link.path):
+            return
+        unit, edit = resolver.program.parsed(link.path), self._edited.get(link.path)
+        if not edit:
+            sites = (
+                unit.sites.between(unit.offset(link.line), unit.offset(link.line + 1), name.__eq__)
+                if unit
+                else ()
+            )
+            if not any(unit and resolver.uses.targets(unit, site) for site in sites):
+                yield Use(link.path, link.line, link.resolved)
+        elif unit and not self._is_imported_anew(edit, name):
+            holder = _holder_name(self._before, link.path, link.holder)
+            for site in unit.sites.named(name):
+                is_alike = _holder_name(now, link.path, unit.definition_at(site.start)) == holder
+                if is_alike and not unit.declares(site.start) and not resolver.uses.targets(unit, site):
+                    yield Use(link.path, unit.line(site.start), link.resolved)
+
+    def _is_imported_anew(self, edit: FileEdit, name: str) -> bool:
+        """Whether the file now takes the name from a module that it did not, such as a library."""
+        old, new = (
+            {module for module, member, alias, *_ in snapshot.imports(edit.path) if name in (member, alias)}
+            for snapshot in (self._before, self._now)
+        )
+        return bool(new - old)
+
+    def _deleted_files(self) -> Iterator[Breakage]:
+        renamed = [edit for edit in self._edits.files if edit.earlier_path not in ("", edit.path)]
+        for path, heir in (
+            dict.fromkeys(self._edits.deleted, "") | {e.earlier_path: e.path for e in renamed}
+        ).items():
+            uses = []
+            for other in filter(self._now.has, importers(self._before, path) if self._may_search() else ()):
+                modules = {each.module for each in imports(self._before, other) if path in each.paths}
+                stale = (
+                    each for each in imports(self._now, other) if each.module in modules and not each.paths
+                )
+                uses += [Use(other, each.line, True) for each in stale]
+            if uses or not heir:
+                yield Breakage(path, "", "", self._ordered(iter(uses)), 0, heir)
+
+    def _ordered(self, uses: Iterator[Use]) -> list[Use]:
+        def order(use: Use) -> tuple[bool, Role, Use]:
+            file = self._now.file(use.path)
+            return not use.is_resolved, file.role if file else Role.SOURCE, use
+
+        return sorted({use[:2]: use for use in sorted(uses)}.values(), key=order)
+
+
+def _holder_name(snapshot: Snapshot, path: str, ordinal: int) -> str:
+    return snapshot.definitions(path)[ordinal].qualified_name if ordinal >= 0 else ""
+
+
+def _overloads(snapshot: Snapshot, symbol: SymbolId) -> list[str]:
+    definitions = snapshot.definitions(symbol.path)
+    name = definitions[symbol.ordinal].qualified_name
+    return [_signature(snapshot, symbol.path, each) for each in definitions if each.qualified_name == name]
+
+
+def _signature(snapshot: Snapshot, path: str, definition: Definition) -> str:
+    """In full, even if the index holds only its start."""
+    if not definition.signature.endswith("…"):
+        return definition.signature
+    return " ".join(map(str.strip, snapshot.lines(path)[definition.name_line - 1 : definition.head_end_line]))
+
+
+def _still_fits(old: str, new: str, name: str) -> bool:
+    """Whether a signature has only changed its layout, or has gained optional parameters at its end."""
+    (head, parameters, tail), (new_head, new_parameters, new_tail) = _parts(old, name), _parts(new, name)
+    added = new_parameters[len(parameters) :]
+    return (head, parameters, tail) == (new_head, new_parameters[: len(parameters)], new_tail) and all(
+        "=" in each or each[0] in "*." or each[1:3] == ["?", ":"] or each[1:4] == ["."] * 3 for each in added
+    )
+
+
+def _parts(signature: str, name: str) -> tuple[list[str], list[list[str]], list[str]]:
+    """The tokens before the parameters, those of each parameter, and those after."""
+    tokens = _TOKEN.findall(signature)
+    start = tokens.index(name) if name in tokens else 0
+    if "(" not in tokens[start:]:
+        return tokens, [], []
+    opening = tokens.index("(", start)
+    parameters: list[list[str]] = [[]]
+    depth = 0
+    for position, token in enumerate(tokens[opening + 1 :], opening + 1):
+        depth += (token in "([{<") - (token in ")]}>")
+        if depth < 0:
+            return tokens[:opening], list(filter(None, parameters)), tokens[position + 1 :]
+        if token == "," and not depth:
+            parameters.append([])
+        else:
+            parameters[-1].append(token)
+    return tokens, [], []

@@ -1,0 +1,103 @@
+"""The lines at the top of a review: what changed, what that may break, the tests, and what did not change."""
+
+from collections.abc import Collection, Iterator, Sequence
+from typing import NamedTuple
+
+from lodemap.context_builder.review.breakage import Breakage, Use
+from lodemap.context_builder.review.edits import FileEdit
+from lodemap.index.history.tables import History
+from lodemap.index.impact.commands import commands_for
+from lodemap.index.impact.signals import changed_together
+from lodemap.index.storage.snapshot import Snapshot
+from lodemap.records import Impact
+from lodemap.workspace.paths import printable
+
+TESTS = 5
+_COMPANIONS, _FILES_COMPARED, _LEAST_COMMITS, _LEAST_SHARE = 4, 100, 2, 0.4
+_USES, _NAMES, _RENAMES, _SIGNATURE = 8, 8, 3, 120
+
+
+class Companion(NamedTuple):
+    path: str
+    partner: str
+    """The changed file that it usually goes with."""
+    commits: int
+    """How many of the partner's commits it was part of."""
+    of: int
+
+
+def companions_of(
+    snapshot: Snapshot, history: History, paths: Sequence[str], skipped: Collection[str]
+) -> list[Companion]:
+    found = []
+    for path in paths[:_FILES_COMPARED]:
+        together = changed_together(history, path)
+        for other, (commits, share) in together.items():
+            if (
+                commits >= _LEAST_COMMITS
+                and share >= _LEAST_SHARE
+                and other not in skipped
+                and snapshot.has(other)
+            ):
+                found.append((-share, Companion(other, path, commits, together[path][0])))
+    best: dict[str, Companion] = {}
+    for _, each in sorted(found):
+        best.setdefault(each.path, each)
+    return list(best.values())[:_COMPANIONS]
+
+
+def breakage_rows(found: Sequence[Breakage]) -> Iterator[str]:
+    """A row for each that has uses, or is a signature; then one for the other removals."""
+    for each in found:
+        label = printable(f"{each.path}:{each.name}" if each.name else each.path)
+        if each.was:
+            was = each.was if len(each.was) <= _SIGNATURE else f"{each.was[:_SIGNATURE]}…"
+            updated = f"; {each.updated} updated" if each.updated else ""
+            uses = f"not updated: {_places(each.uses)}" if each.uses else "no other use is known"
+            yield f"Signature of {label} was `{was}`{updated}; {uses}"
+        elif each.uses:
+            verb = f"Moved {label} to {printable(each.moved_to)}" if each.moved_to else f"Removed {label}"
+            yield f"{verb}; still used at {_places(each.uses)}"
+
+
+def removal_rows(found: Sequence[Breakage]) -> Iterator[str]:
+    unused = [each for each in found if not each.was and not each.uses]
+    deleted = {each.path for each in found if not each.name}
+    names = [each.name or each.path for each in unused if not each.name or each.path not in deleted]
+    if names:
+        yield f"Removed, with no use known: {', '.join(map(printable, names[:_NAMES]))}{_more(names, _NAMES)}"
+
+
+def rename_rows(edits: Sequence[FileEdit]) -> Iterator[str]:
+    moved = [edit for edit in edits if edit.earlier_path not in ("", edit.path)]
+    if cells := [printable(f"{edit.earlier_path} to {edit.path}") for edit in moved[:_RENAMES]]:
+        yield f"Renamed {', '.join(cells)}{_more(moved, _RENAMES)}"
+
+
+def test_rows(snapshot: Snapshot, reach: Impact) -> Iterator[str]:
+    tests = reach.tests[:TESTS]
+    commands, without_runner = commands_for(snapshot, tests)
+    rest = f" ({len(tests)} of {len(reach.tests)}; impact lists all)" if reach.tests[TESTS:] else ""
+    ways = list(map(printable, commands)) if not without_runner else [", ".join(map(printable, tests))]
+    yield f"Tests{rest}: {'; '.join(ways) if tests else 'none is known to reach this'}"
+
+
+def companion_rows(found: Sequence[Companion], *, names_partners: bool) -> Iterator[str]:
+    cells = [
+        f"{printable(each.path)} ({each.commits} of {each.of} commits"
+        + (f" of {printable(each.partner)})" if names_partners else ")")
+        for each in found
+    ]
+    if cells:
+        yield f"Usually changed too, but not here: {', '.join(cells)}"
+
+
+def _places(uses: Sequence[Use]) -> str:
+    cells = [
+        f"{printable(use.path)}:{use.line}{'' if use.is_resolved else ' (guess)'}" for use in uses[:_USES]
+    ]
+    return ", ".join(cells) + _more(uses, _USES)
+
+
+def _more(items: Sequence[object], listed: int) -> str:
+    return f" (+{len(items) - listed})" if len(items) > listed else ""
