@@ -54,6 +54,14 @@ CALLS = [
     ("outline", {"path": "shop/cart.py"}, "\n  10-11 def total(self, country)"),
     ("outline", {}, "web/price.js  formatPrice"),
     ("read", {"target": "tax_rate"}, '3\t    return {"DE": 0.19}.get(country, 0.0)  # größe ✓'),
+    ("read", {"targets": ["nowhere", "checkout"]}, "try search or grep]\nshop/checkout.py:4-5\n4\tdef"),
+    ("context", {"diff": "HEAD"}, "No indexed file differs from HEAD"),
+    (
+        "references",
+        {"target": "checkout", "relation": "trace", "to": "tax_rate"},
+        "shop/cart.py:11 Cart.total",
+    ),
+    ("references", {"target": "tax_rate", "relation": "history"}, "  t  files  (added)"),
     ("references", {"target": "Cart"}, "shop/checkout.py:4"),
     ("references", {"target": "tax_rate", "relation": "callers"}, "shop/cart.py:11  Cart.total"),
     (

@@ -46,7 +46,8 @@ def test_every_api_gets_the_same_valid_schemas():
     assert schemas == {tool["name"]: tool["parameters"] for tool in openai_tools("responses")}
     for name, arguments, _ in CALLS:
         jsonschema.validate(arguments, schemas[name])
-    assert schemas["context"]["required"] == ["task"]
+    assert schemas["search"]["required"] == ["query"]
+    assert len(json.dumps(openai_tools(several_roots=True), separators=(",", ":"))) < 6000
     assert len(schemas) <= 8 and len(INSTRUCTIONS) < 2000
     assert all(f"`{name}`" in INSTRUCTIONS for name in schemas)
 
@@ -63,6 +64,9 @@ def test_errors_say_what_to_try(box):
         ("find", {}, "the tools are context, search"),
         ("search", {"name": "x"}, "no argument 'name'; it takes query"),
         ("search", {}, "needs query"),
+        ("read", {}, "needs target"),
+        ("read", {"target": ["nowhere", "total"]}, "shop/cart.py:Cart.total"),
+        ("context", {}, "the task is empty"),
         ("search", {"query": "x", "mode": "fuzzy"}, "one of symbol, text, semantic"),
         ("search", {"query": "x", "offset": -1}, "offset must be a whole number"),
         ("search", '{"query": ', "not valid JSON"),

@@ -19,8 +19,8 @@ else:
 # Each module holds functions named after its commands.
 COMMANDS = {
     "find": ("context", "symbols", "search", "grep"),
-    "read": ("outline", "show", "map"),
-    "graph": ("imports", "deps", "refs", "callers", "callees", "impact", "graph"),
+    "read": ("outline", "show", "history", "map"),
+    "graph": ("imports", "deps", "refs", "callers", "callees", "trace", "impact", "graph"),
     "index": ("index", "status", "watch"),
     "grammars": ("grammars",),
     "serve": ("serve",),
@@ -64,6 +64,8 @@ def run(arguments: Sequence[str]) -> int:
     name = _asked_for(arguments)
     if name in ("context", "search"):
         arguments = [f" {argument}" if _is_dashed_text(argument) else argument for argument in arguments]
+    if name == "context":
+        arguments = _with_revision(arguments)
     try:
         needed = [] if list(arguments) == ["--version"] else [name] if name else list(_ALL)
         command = typer.main.get_command(_app(needed))
@@ -114,6 +116,15 @@ def _asked_for(arguments: Sequence[str]) -> str | None:
 def _is_dashed_text(argument: str) -> bool:
     """Whether this is a task such as "--force is ignored", which would be taken for a flag."""
     return argument.startswith("-") and len(argument.partition("=")[0].split()) > 1
+
+
+def _with_revision(arguments: Sequence[str]) -> list[str]:
+    """Give a bare `--diff` its default. Typer has no option whose value may be left out."""
+    following = [*arguments[1:], "-"]
+    return [
+        "--diff=HEAD" if argument == "--diff" and after.startswith("-") else argument
+        for argument, after in zip(arguments, following, strict=True)
+    ]
 
 
 def _fail(message: str, status: int) -> int:

@@ -1,9 +1,11 @@
 """A task in, a pack out."""
 
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 from lodemap import lazy
 from lodemap.context_builder.evidence.sources import Sources
+from lodemap.context_builder.known.numbering import Known, numbered_pack
 from lodemap.context_builder.model.scorer import Model, shipped_model
 from lodemap.context_builder.packing.budget import Draft
 from lodemap.context_builder.packing.leads import Leads
@@ -13,9 +15,8 @@ from lodemap.context_builder.packing.summary import HintSummary
 from lodemap.context_builder.query.parse import read_task
 from lodemap.context_builder.query.request import Request
 from lodemap.context_builder.ranking.rank import Ranking, rank
-from lodemap.errors import AmbiguousError, NotFoundError
 from lodemap.index.history.tables import History
-from lodemap.index.search.targets import find_file, find_target
+from lodemap.index.search.targets import find_file
 from lodemap.index.storage.caveats import caveats_of
 from lodemap.index.storage.snapshot import Snapshot
 from lodemap.records import Pack
@@ -34,6 +35,7 @@ def build_context(
     request: Request,
     history: History,
     similarity: Similarity | None,
+    index_folder: Path,
     model: Model | None = None,
 ) -> Pack:
     model = model or shipped_model()
@@ -42,15 +44,22 @@ def build_context(
         snapshot, read_task(request.task), request.hints, focus, request.scope, history, model.vocabulary
     )
     notes = [similarity.note] if similarity and similarity.note else []
-    return pack(sources, rank(sources, model, similarity), request, notes)
+    ranking = rank(sources, model, similarity)
+    return numbered_pack(
+        snapshot,
+        index_folder,
+        request,
+        lambda rest, known, on_known: pack(sources, ranking, rest, [*on_known, *notes], known),
+    )
 
 
-def pack(sources: Sources, ranking: Ranking | None, request: Request, notes: list[str]) -> Pack:
+def pack(
+    sources: Sources, ranking: Ranking | None, request: Request, notes: list[str], known: Known | None = None
+) -> Pack:
     snapshot = sources.snapshot
-    known, ignored = _known_lines(snapshot, request.known)
     words = [term.word for term in sources.task.terms.values()][:_SOUGHT_WORDS]
     draft = Draft(
-        Layout(snapshot, [*sources.hints, *words]), request, known, [*ignored, *notes, *caveats_of(snapshot)]
+        Layout(snapshot, [*sources.hints, *words]), request, known or {}, [*notes, *caveats_of(snapshot)]
     )
     if ranking or sources.hints:
         draft.summarise(HintSummary(sources, ranking.best_paths if ranking else []))
@@ -62,17 +71,3 @@ def pack(sources: Sources, ranking: Ranking | None, request: Request, notes: lis
     if not draft:
         pack_ranking(draft, leads, ranking, request)
     return draft.finish("Nothing matches beyond what is known." if known else "")
-
-
-def _known_lines(snapshot: Snapshot, targets: tuple[str, ...]) -> tuple[dict[str, set[int]], list[str]]:
-    """A target that an edit has outdated gets a note: it is no reason to refuse the task."""
-    known: dict[str, set[int]] = {}
-    failures = []
-    for typed in targets:
-        try:
-            path, _, first, last = find_target(snapshot, typed)
-            known.setdefault(path, set()).update(range(first, last + 1))
-        except (NotFoundError, AmbiguousError) as error:
-            failures.append(str(error).partition(";")[0])
-    more = f" (and {len(failures) - 1} more)" if len(failures) > 1 else ""
-    return known, [f"a known target is ignored: {failure}{more}" for failure in failures[:1]]

@@ -4,8 +4,9 @@ import os
 from collections.abc import Callable, Sequence
 from typing import Annotated, Literal
 
+from lodemap.errors import NotFoundError, UsageError
 from lodemap.facade import Lodemap
-from lodemap.records import Reference, Results
+from lodemap.records import BadTarget, Reference, Results
 from lodemap.tools import render
 from lodemap.tools.paging import (
     LIST_BYTES,
@@ -20,36 +21,39 @@ from lodemap.tools.paging import (
 from lodemap.workspace.config import pack_budget
 
 Names = Sequence[str]
-Paths = Annotated[Names, "Only these files, folders or globs"]
+Paths = Annotated[Names, "Files, folders or globs"]
 Target = Annotated[str, "name, Class.method, path:name, path:line, path or GET /route"]
 
 _MOST_ROWS = 200
 _ROWS_PER_SECTION = 30
 _MOST_CONTEXT_LINES = 20
+_COMMITS, _TRACE_BYTES, _LEAST_BYTES = 20, 4000, 200
 
 
 def context(
     repo: Lodemap,
     share: Share,
     *,
-    task: Annotated[str, "The whole bug report, stack trace, question or request, unshortened"],
+    task: Annotated[str, "The whole report, stack trace or question, unshortened"] = "",
     hints: Annotated[
         Names, "5-10 names, words and file names you would grep for; wrong guesses are fine"
     ] = (),
-    max_tokens: Annotated[int | None, "Default about 2000; more buys more code"] = None,
+    diff: Annotated[str | None, "Review changes since this git revision, e.g. HEAD"] = None,
+    max_tokens: Annotated[int | None, "Default about 2000"] = None,
     focus: Annotated[Names, "Files you are working in"] = (),
-    known: Annotated[Names, "Code you already have, as path:10-40 or path; it is left out"] = (),
+    known: Annotated[Names, "Left out: the id of the last pack, or path:10-40"] = (),
     paths: Paths = (),
     exclude: Names = (),
     languages: Names = (),
-    semantic: Annotated[bool | None, "Also match by meaning; needs an embedder"] = None,
+    semantic: Annotated[bool | None, "Needs an embedder"] = None,
 ) -> str:
     """Start here for any bug, feature or question about the code. Always give `hints`. Returns the
     likeliest source, then leads to further places and tests, and every line that holds a rare hint, counted:
-    no need to grep for it. For more, call again with what you got in `known`."""
+    no need to grep for it. In later calls, put its id in `known`."""
     tokens, size = pack_budget(repo.root, max_tokens, None)
     pack = repo.build_context(
         task,
+        diff=diff,
         hints=hints,
         max_tokens=share.of_tokens(PACK_TOKENS if tokens is None else min(tokens, PACK_TOKENS)),
         max_bytes=share.of(size or PACK_BYTES),
@@ -69,7 +73,7 @@ def search(
     *,
     query: str,
     mode: Literal["symbol", "text", "semantic"] = "symbol",
-    kind: Annotated[str | None, "Of symbol: function, method, class, ..."] = None,
+    kind: Annotated[str | None, "function, method, class, ..."] = None,
     paths: Paths = (),
     exclude: Names = (),
     languages: Names = (),
@@ -135,10 +139,20 @@ def read(
     repo: Lodemap,
     share: Share,
     *,
-    target: Annotated[str, "name, Class.method, path:name, path:line (its symbol), path:10-40 or path"],
+    target: Annotated[str, "name, Class.method, path:name, path:line (its symbol), path:10-40 or path"] = "",
+    targets: Annotated[Names, "Several at once"] = (),
 ) -> str:
-    """The current source of one symbol, range or file, with line numbers."""
-    snippet = repo.show(target)
+    """The source of symbols, ranges or files, with line numbers; also of installed libraries, as in
+    fastapi.HTTPException."""
+    if not (named := [*filter(None, [target]), *targets]):
+        raise UsageError("read needs target or targets")
+    if named[1:]:
+        entries = repo.show_many(named, max_bytes=max(_LEAST_BYTES, share.of(SOURCE_BYTES)))
+        rows = list(render.sources(entries))
+        if all(isinstance(entry, BadTarget) for entry in entries):
+            raise NotFoundError("\n".join(rows))
+        return "\n".join(fitting(rows, share.of(SOURCE_BYTES)))
+    snippet = repo.show(named[0])
     shown = fitting(render.numbered(snippet), share.of(SOURCE_BYTES))
     last = snippet.start_line + len(shown) - 1
     rest = []
@@ -155,13 +169,19 @@ def references(
     share: Share,
     *,
     target: Target,
-    relation: Literal["uses", "callers", "callees", "imports", "importers"] = "uses",
-    depth: Annotated[int, "Steps to follow, for imports and importers"] = 1,
+    relation: Literal["uses", "callers", "callees", "imports", "importers", "trace", "history"] = "uses",
+    to: Annotated[str | None, "Where a trace ends; optional"] = None,
+    depth: Annotated[int, "Of imports and importers"] = 1,
     offset: int = 0,
 ) -> str:
-    """Follow links, resolved through scopes, imports and types; a match by name alone is marked (guess).
+    """Follow resolved links; a match by name alone is marked (guess).
     Of a symbol: uses (subclasses too, then all other mentions of the name, so no grep is needed), callers,
-    callees. Of an env or config key, or a library's name: uses. Of a file: imports, importers."""
+    callees. Of an env or config key, or a library's name: uses. Of a file: imports, importers. trace: the
+    chains of calls from it, through interfaces and routes. history: the commits that shaped it."""
+    if relation == "trace" or (to and relation in ("uses", "callees")):
+        return repo.trace(target, to, max_bytes=max(_LEAST_BYTES, share.of(_TRACE_BYTES))).text
+    if relation == "history":
+        return _history_page(repo, target, offset, share)
     if relation == "imports" and depth == 1:
         return _listed(repo.imports(target), render.imports, offset, share, "The file imports nothing.")
     if relation in ("imports", "importers"):
@@ -176,7 +196,7 @@ def impact(
     share: Share,
     *,
     target: Annotated[str | None, "A symbol or file; omit it for your edits"] = None,
-    revision: Annotated[str, "The git revision that edits are compared with"] = "HEAD",
+    revision: Annotated[str, "What edits are compared with"] = "HEAD",
     depth: int = 2,
     offset: int = 0,
 ) -> str:
@@ -192,13 +212,12 @@ def overview(
     repo: Lodemap,
     share: Share,
     *,
-    status: Annotated[bool, "The index instead: roots, languages, skipped files, build progress"] = False,
+    status: Annotated[bool, "The index instead: roots, skipped files, progress"] = False,
     max_tokens: int = 2000,
     paths: Paths = (),
     offset: int = 0,
 ) -> str:
-    """A map of the project's most important files and symbols. For getting your bearings in a new project
-    or folder."""
+    """A map of the project's most important files and symbols. For a new project or folder."""
     if status:
         state, window = repo.status(), slice(offset, offset + _ROWS_PER_SECTION)
         return _sections(list(render.status(state, window)), window, len(state.skipped), share)
@@ -230,6 +249,16 @@ def _references_page(found: Results[Reference], offset: int, share: Share, empty
     return page(
         rows, offset, found.total, share, empty=empty, note="\n".join(filter(None, [*groups, found.note]))
     )
+
+
+def _history_page(repo: Lodemap, target: str, offset: int, share: Share) -> str:
+    """While there are more, a page ends with the oldest commit, which often says most."""
+    found = repo.history(target, limit=offset + _COMMITS)
+    rows, heading = render.commits(found)[offset:], render.history_heading(found)
+    oldest = [f"oldest: {rows.pop()}"] if len(found.commits) < found.total else []
+    note = "\n".join(filter(None, [*oldest, found.note]))
+    listed = page(rows, offset, found.total, share.after(*heading, note), empty="", note=note)
+    return "\n".join([*heading, listed])
 
 
 def _folder_page(repo: Lodemap, folder: str, offset: int, share: Share) -> str:

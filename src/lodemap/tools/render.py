@@ -7,9 +7,11 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 
 from lodemap.records import (
+    BadTarget,
     BuildReport,
     FileOutline,
     GrepHit,
+    History,
     Impact,
     Import,
     Pack,
@@ -138,6 +140,32 @@ def lines_of(path: str, first: int, last: int, style: Style = PLAIN) -> str:
 def numbered(snippet: Snippet, style: Style = PLAIN) -> list[str]:
     lines = style.code(snippet.content, snippet.path).split("\n")
     return [f"{style.faint(str(line))}\t{text}" for line, text in enumerate(lines, snippet.start_line)]
+
+
+def sources(entries: Iterable[Snippet | BadTarget], style: Style = PLAIN) -> Iterator[str]:
+    """Each snippet below its place, with its note; or why there is none."""
+    for entry in entries:
+        if isinstance(entry, BadTarget):
+            yield style.faint(f"[{printable(entry.error)}]")
+        else:
+            yield lines_of(entry.path, entry.start_line, entry.end_line, style)
+            yield from numbered(entry, style)
+            yield from [style.faint(f"[{entry.note}]")] if entry.note else ()
+
+
+def commits(found: History, style: Style = PLAIN) -> list[str]:
+    return [
+        _row(style.place(each.hash[:10]), style.faint(each.date), each.author, style.name(each.subject))
+        + (style.faint(f"  ({each.note})") if each.note else "")
+        + (f"\n    {each.body}" if each.body else "")
+        for each in found.commits
+    ]
+
+
+def history_heading(found: History, style: Style = PLAIN) -> list[str]:
+    count = f"{found.total:,} commit{'' if found.total == 1 else 's'}"
+    usual = [f"changes with: {', '.join(paths(found.files, style))}"] if found.files else []
+    return [f"{style.place(printable(found.target))}: {count}", *usual]
 
 
 def imports(found: Iterable[Import], style: Style = PLAIN) -> list[str]:

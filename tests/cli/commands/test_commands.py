@@ -34,10 +34,28 @@ def ask(cli):
     return ask
 
 
+def test_show_fails_only_if_every_target_does(cli, ask):
+    good, bad = ask("show", "tax_rate", "nowhere")
+    assert good == ask("show", "tax_rate") and bad["target"] == "nowhere"
+    status, out, _ = cli("show", "nowhere", "tax_rate")
+    assert status == 0 and out.startswith("[no symbol or file is called nowhere") and "def tax_rate" in out
+    status, out, err = cli("show", "nowhere", "nothing")
+    assert (status, out, err.count("\n")) == (1, "", 1)
+
+
+def test_diff_takes_a_revision_or_none(shop, ask):
+    write(shop, {"new.py": "def fresh(): ...\n"})
+    for arguments in (["--diff"], ["--diff", "main"], ["--diff=main"], ["what is new", "--diff"]):
+        assert [file["path"] for file in ask("context", *arguments)["files"]] == ["new.py"]
+
+
 def test_json_has_the_promised_keys(ask):
     for arguments, keys in {
         "index": {"files", "symbols", "parsed", "removed", "skipped", "seconds"},
-        "context tax_rate": {"text", "tokens", "files"},
+        "context tax_rate": {"text", "tokens", "files", "id"},
+        "context --diff": {"text", "tokens", "files", "leads", "id"},
+        "trace checkout tax_rate": {"paths", "text"},
+        "history tax_rate": {"commits", "files"},
         "symbols total": SYMBOL | {"score"},
         "search tax": {"path", "start_line", "end_line", "qualified_name", "score"},
         "grep tax": {"path", "line", "text", "qualified_name"},

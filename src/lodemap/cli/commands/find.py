@@ -24,8 +24,11 @@ MAX_STDIN_BYTES = 16 << 20
 def context(
     ctx: Context,
     task: Annotated[
-        list[str], Argument(metavar="TASK", help="A bug report, a question or a name; - reads stdin.")
-    ],
+        list[str] | None, Argument(metavar="TASK", help="A bug report, a question or a name; - reads stdin.")
+    ] = None,
+    diff: Annotated[
+        str | None, Option(metavar="[REV]", help="Review all that differs from a revision, HEAD by default.")
+    ] = None,
     hints: Annotated[
         list[str] | None,
         Option(metavar="TEXT", help="Your guesses at names, words and paths; each is an exact search too."),
@@ -40,7 +43,8 @@ def context(
         list[str] | None, Option(metavar="PATH", help="A file that you are working in; repeatable.")
     ] = None,
     known: Annotated[
-        list[str] | None, Option(metavar="TARGET", help="Code to leave out, as path:10-40; repeatable.")
+        list[str] | None,
+        Option(metavar="ID", help="Leave out an earlier pack's code, or a target; repeatable."),
     ] = None,
     semantic: Semantic = False,
     embedder: Embedder = None,
@@ -58,11 +62,14 @@ def context(
       lodemap context "show a badge on archived repos" --hints "isArchived RepoCard badge.css"
       pytest 2>&1 | lodemap context - --max-tokens 4000
       lodemap context "add a retry" --focus src/client.py --lang python
+      lodemap context "and where is it cached?" --known p123456789
+      lodemap context --diff main...
     """
-    text = _words(task)
+    text = _words(task or [])
     with opened(ctx, embedder=embedder) as repo:
         pack = repo.build_context(
             text,
+            diff=diff,
             hints=hints or (),
             max_tokens=max_tokens,
             max_bytes=max_bytes,

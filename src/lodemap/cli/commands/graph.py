@@ -91,6 +91,29 @@ def callees(ctx: Context, target: Target, limit: OptionalLimit = None, as_json: 
     _print_links(ctx, Lodemap.callees, target, limit, as_json, "it calls nothing in this project")
 
 
+def trace(
+    ctx: Context,
+    source: Annotated[str, Argument(metavar="FROM", help="A function, a route or any other target.")],
+    to: Annotated[str | None, Argument(metavar="[TO]", help="Where the chains end.")] = None,
+    max_bytes: Annotated[int, Option(min=1, metavar="N", help="The budget.")] = 4000,
+    as_json: Json = False,
+) -> None:
+    """Show the chains of calls from one target to another, or the main ones from it.
+
+    \b
+    Examples:
+      lodemap trace "POST /api/orders"
+      lodemap trace checkout tax_rate
+    """
+    with opened(ctx) as repo:
+        goal = to and located_target(ctx, repo, to)
+        found = repo.trace(located_target(ctx, repo, source), goal, max_bytes=max_bytes)
+    if as_json:
+        output.print_json(found)
+    else:
+        output.write(found.text)
+
+
 def impact(
     ctx: Context,
     target: Annotated[

@@ -1,11 +1,11 @@
-"""Outlines and source text."""
+"""Outlines of files and folders."""
 
 import os
 
-from lodemap.index.search.targets import find_file, find_target, not_indexed
+from lodemap.index.search.targets import find_file, not_indexed
 from lodemap.index.storage.caveats import file_caveat
 from lodemap.index.storage.snapshot import Snapshot
-from lodemap.records import FileOutline, Results, Snippet, Symbol
+from lodemap.records import FileOutline, Results, Symbol
 from lodemap.workspace.paths import relative_path
 
 
@@ -34,11 +34,4 @@ def _symbols(snapshot: Snapshot, path: str, nested: bool) -> tuple[Symbol, ...]:
         snapshot.symbol(path, ordinal)
         for ordinal, definition in enumerate(definitions)
         if nested or definition.parent < 0 or definitions[definition.parent].kind == "module"
-    )
-
-
-def show(snapshot: Snapshot, typed: str) -> Snippet:
-    path, _, first, last = find_target(snapshot, typed)
-    return Snippet(
-        path, first, last, "\n".join(snapshot.lines(path)[first - 1 : last]), file_caveat(snapshot, path)
     )

@@ -1,67 +1,60 @@
-"""The library. Each method brings the index up to date, then runs one query on a snapshot of it.
+"""The queries. Each method brings the index up to date, then runs one query on a snapshot of it.
 
 The modules that answer queries are loaded on first use, so that a command pays only for its own.
 """
 
-import contextlib
-import dataclasses
-import os
-import threading
-import time
-from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
-from typing import TYPE_CHECKING, Literal, Self
+from collections.abc import Iterable, Sequence
+from typing import TYPE_CHECKING, Literal
 
 from lodemap import lazy
-from lodemap.errors import LodemapError, UsageError
-from lodemap.index.base.progress import JobControl, Signal, cancel_on, current_signals
-from lodemap.index.storage.snapshot import Snapshot
-from lodemap.index.sync.index import Index
+from lodemap.errors import UsageError
+from lodemap.facade.workspace import PathLike, Several, Workspace, as_strings
 from lodemap.records import (
-    BuildReport,
+    BadTarget,
     FileGraph,
     FileOutline,
     GrepHit,
+    History,
     Impact,
     Import,
     Pack,
-    Progress,
     Reference,
     RepoMap,
     Results,
     SearchHit,
     Snippet,
-    Status,
     Symbol,
+    Trace,
 )
 from lodemap.workspace.path_filter import Scope
-from lodemap.workspace.paths import find_root, relative_path
 
 if TYPE_CHECKING:
     from lodemap.context_builder import build as pack_builder
-    from lodemap.context_builder import repo_map
+    from lodemap.context_builder import repo_map, snippets
     from lodemap.context_builder import search as ranked_search
     from lodemap.context_builder.query import hints as hint_parser
     from lodemap.context_builder.query import request as pack_request
-    from lodemap.index import semantic as semantic_search
+    from lodemap.context_builder.review import pack as review_pack
+    from lodemap.context_builder.trace import report as tracing
     from lodemap.index.graph import file_graph
     from lodemap.index.graph import imports as import_graph
     from lodemap.index.graph import references as symbol_links
-    from lodemap.index.history import store as history_store
-    from lodemap.index.history.tables import History
+    from lodemap.index.history.lineage import report as lineage
     from lodemap.index.impact import impact as impact_analysis
     from lodemap.index.search import grep as text_search
     from lodemap.index.search import language_names, targets
     from lodemap.index.search import outline as outlines
     from lodemap.index.search import symbols as symbol_search
-    from lodemap.index.semantic import Semantic, Similarity
-    from lodemap.index.sync import live
     from lodemap.workspace import config
 else:
     pack_builder = lazy.module("lodemap.context_builder.build")
     hint_parser = lazy.module("lodemap.context_builder.query.hints")
-    history_store = lazy.module("lodemap.index.history.store")
     pack_request = lazy.module("lodemap.context_builder.query.request")
     repo_map = lazy.module("lodemap.context_builder.repo_map")
+    snippets = lazy.module("lodemap.context_builder.snippets")
+    review_pack = lazy.module("lodemap.context_builder.review.pack")
+    tracing = lazy.module("lodemap.context_builder.trace.report")
+    lineage = lazy.module("lodemap.index.history.lineage.report")
     ranked_search = lazy.module("lodemap.context_builder.search")
     file_graph = lazy.module("lodemap.index.graph.file_graph")
     import_graph = lazy.module("lodemap.index.graph.imports")
@@ -72,15 +65,14 @@ else:
     outlines = lazy.module("lodemap.index.search.outline")
     symbol_search = lazy.module("lodemap.index.search.symbols")
     targets = lazy.module("lodemap.index.search.targets")
-    semantic_search = lazy.module("lodemap.index.semantic")
-    live = lazy.module("lodemap.index.sync.live")
     config = lazy.module("lodemap.workspace.config")
 
-PathLike = str | os.PathLike[str]
-Several = PathLike | Iterable[PathLike]
+_LEAST_BYTES = 200
+_NO_TASK = "-"
+"""A review needs no task, and this one has no words."""
 
 
-class Lodemap:
+class Lodemap(Workspace):
     """One workspace. An instance is safe to share between threads, and any query brings the index up to date.
 
     `root` is exactly that folder; without it, the enclosing git work tree, else the current folder.
@@ -88,115 +80,18 @@ class Lodemap:
     Searches take `paths`, `exclude` and `languages` to narrow their scope; a `limit` of 0 means all.
     """
 
-    def __init__(
-        self,
-        root: PathLike | None = None,
-        *,
-        embedder: semantic_search.EmbedderLike | None = None,
-        count_tokens: Callable[[str], int] | None = None,
-        progress: Callable[[Progress], None] | None = None,
-    ) -> None:
-        self.root = find_root(root)
-        self.progress: Progress | None = None
-        """How far the running update is, if there is one."""
-        self._embedder, self._count_tokens, self._on_progress = embedder, count_tokens, progress
-        self._index = Index(self.root)
-        self._closed = threading.Event()
-        self._lock = threading.Lock()
-        self._live: live.Live | None = None
-        self._watches = 0
-        self._vectors: Semantic | None = None
-        self._commits: history_store.HistoryStore | None = None
-
-    def __enter__(self) -> Self:
-        return self
-
-    def __exit__(self, *_: object) -> None:
-        self.close()
-
-    def close(self) -> None:
-        """Cancel running work, stop watching, and end the worker processes."""
-        self._closed.set()
-        with self._lock:
-            self._stop_watching()
-        if self._vectors:
-            self._vectors.close()
-        self._index.close()
-
-    def build(
-        self,
-        *,
-        semantic: bool = False,
-        progress: Callable[[Progress], None] | None = None,
-        cancel: Signal | None = None,
-    ) -> BuildReport:
-        """Bring the index up to date now and, with `semantic`, embed all of it.
-
-        Once `cancel` is set this raises `CancelledError`; the next build goes on from there.
-        """
-        started = time.perf_counter()
-        report = self._build(None, progress, cancel)
-        if semantic:
-            signals = (self._closed, cancel, *current_signals())
-            self._semantic().embed_all(JobControl(progress or self._on_progress, *signals))
-        return dataclasses.replace(report, seconds=_since(started))
-
-    def update(self, paths: Several) -> BuildReport:
-        """Index these files, whether they were created, modified or deleted, without scanning the rest."""
-        return self._build([relative_path(self.root, path) for path in _each(paths)], None, None)
-
-    @contextlib.contextmanager
-    def watch(self, on_update: Callable[[BuildReport], None] | None = None) -> Iterator[Self]:
-        """Keep the index live in the background. `on_update` is called after each build or change."""
-        with self._lock:
-            self._check_open()
-            self._live = self._live or live.Live(
-                self._index, lambda stop: self._build(None, None, stop), on_update
-            )
-            self._watches += 1
-        try:
-            yield self
-        finally:
-            with self._lock:
-                self._watches -= 1
-                if not self._watches:
-                    self._stop_watching()
-
-    @staticmethod
-    def cancel_on(signal: Signal) -> contextlib.AbstractContextManager[None]:
-        """Inside the block, this thread's or task's queries raise `CancelledError` once `signal` is set."""
-        return cancel_on(signal)
-
-    def is_ready(self) -> bool:
-        """Whether a query would be answered without waiting for a build that is under way."""
-        return self.progress is None and (self._live is None or self._live.settled.is_set())
-
-    def status(self) -> Status:
-        """What the index holds, what was skipped, and how it is kept current."""
-
-        def status(snapshot: Snapshot) -> Status:
-            watcher = self._index.watcher
-            freshness = watcher.mode if watcher else "a sweep before each answer"
-            skipped, folder = tuple(snapshot.skipped()), str(self._index.folder)
-            polling = watcher.polling_cause if watcher else ""
-            files, symbols = snapshot.totals()[:2]
-            return Status(
-                str(self.root), files, symbols, snapshot.languages(), skipped, folder, freshness, polling
-            )
-
-        return self._read(status)
-
     def build_context(
         self,
-        task: str,
+        task: str = "",
         *,
+        diff: str | None = None,
         hints: str | Iterable[str] = (),
         max_tokens: int | None = None,
         max_bytes: int | None = None,
         max_files: int | None = None,
         max_results: int | None = None,
         focus: Several = (),
-        known: Iterable[str] = (),
+        known: str | Iterable[str] = (),
         semantic: bool | None = None,
         explain: bool = False,
         paths: Several = (),
@@ -206,30 +101,40 @@ class Lodemap:
         """The code that matters for `task`, within every limit given or configured, or else 8,000 bytes.
 
         `hints` are guesses at names, words and paths near the code. Each is also an exact search.
-        `focus` names files being worked in, and `known` targets (`path:10-40`) that need not be shown again.
+        `focus` names files being worked in. `known` has what need not be shown again: the ids of earlier
+        packs, and targets (`path:10-40`). With `diff`, a git revision, the pack is for reviewing all that has
+        changed since, and a task only says what to put first.
         `semantic` is on by default if an embedder was passed.
         """
         scope = self._scope(paths, exclude, languages)
         max_tokens, max_bytes = config.pack_budget(self.root, max_tokens, max_bytes)
         request = pack_request.Request(
-            task=task,
+            task=task if diff is None else task.strip() or _NO_TASK,
             hints=hint_parser.split_hints(hints),
             max_tokens=max_tokens,
             max_bytes=max_bytes,
             max_files=max_files,
             max_results=max_results,
-            focus=_each(focus),
-            known=_each(known),
+            focus=as_strings(focus),
+            known=as_strings(known),
             explain=explain,
             scope=scope,
             count_tokens=self._count_tokens,
         )
+        if diff is not None:
+            return self._read(
+                lambda snapshot: review_pack.review(
+                    snapshot, request, diff or "HEAD", self._history(), self._index.folder
+                )
+            )
         by_meaning = self._embedder is not None if semantic is None else semantic
         return self._rank(
             task,
             scope,
             by_meaning,
-            lambda snapshot, similar: pack_builder.build_context(snapshot, request, self._history(), similar),
+            lambda snapshot, similar: pack_builder.build_context(
+                snapshot, request, self._history(), similar, self._index.folder
+            ),
         )
 
     def search(
@@ -320,8 +225,16 @@ class Lodemap:
         return self._read(lambda snapshot: outlines.tree(snapshot, folder, _count(limit), nested=nested))
 
     def show(self, target: str) -> Snippet:
-        """The source of a name, a qualified name, `path:name`, `path:line`, `path:10-40` or a path."""
-        return self._read(lambda snapshot: outlines.show(snapshot, target))
+        """The source of a name, a qualified name, `path:name`, `path:line`, `path:10-40` or a path.
+
+        The target may also be a route, a key of the configuration, or a name from an installed package.
+        """
+        return self._read(lambda snapshot: snippets.show(snapshot, target))
+
+    def show_many(self, targets: Several, *, max_bytes: int = 24_000) -> list[Snippet | BadTarget]:
+        """`show` for each target, within one budget. A bad target does not fail the others."""
+        named, room = as_strings(targets), _count(max_bytes, "max_bytes", _LEAST_BYTES)
+        return self._read(lambda snapshot: snippets.show_many(snapshot, named, room))
 
     def imports(self, path: PathLike, *, limit: int = 0) -> Results[Import]:
         """What a file imports, and the files that each import names."""
@@ -355,6 +268,19 @@ class Lodemap:
     def callees(self, target: str, *, limit: int = 0) -> Results[Reference]:
         """The calls that a function makes."""
         return self._links("callees", target, limit)
+
+    def trace(self, source: str, to: str | None = None, *, max_bytes: int = 4000) -> Trace:
+        """The chains of calls from one target to another or, without `to`, the main ones from it."""
+        room = _count(max_bytes, "max_bytes", _LEAST_BYTES)
+        return self._read(lambda snapshot: tracing.trace(snapshot, source, to, room))
+
+    def history(self, target: str, *, limit: int = 20) -> History:
+        """The commits that shaped a symbol, some lines or a file, through moves; and what changes with it."""
+        return self._read(
+            lambda snapshot: lineage.history_of(
+                snapshot, snippets.find_place(snapshot, target), _count(limit)
+            )
+        )
 
     def impact(self, target: str, *, depth: int = 2) -> Impact:
         """What a change to a symbol or a file can reach, and the tests to run."""
@@ -402,87 +328,15 @@ class Lodemap:
     def _links(self, kind: str, target: str, limit: int) -> Results[Reference]:
         return _cut(self._read(lambda snapshot: getattr(symbol_links, kind)(snapshot, target)), limit)
 
-    def _read[T](self, question: Callable[[Snapshot], T]) -> T:
-        with self._job() as job:
-            return self._index.read(question, job)
-
-    @contextlib.contextmanager
-    def _job(
-        self, progress: Callable[[Progress], None] | None = None, cancel: Signal | None = None
-    ) -> Iterator[JobControl]:
-        """The progress reporting and cancellation of one call."""
-        last: Progress | None = None
-
-        def report(step: Progress) -> None:
-            nonlocal last
-            self.progress = last = step
-            if listener := progress or self._on_progress:
-                listener(step)
-
-        self._check_open()
-        try:
-            yield JobControl(report, self._closed, cancel, *current_signals())
-        finally:
-            if self.progress is last:
-                self.progress = None
-
-    def _build(
-        self, only: Collection[str] | None, progress: Callable[[Progress], None] | None, cancel: Signal | None
-    ) -> BuildReport:
-        started = time.perf_counter()
-        with self._job(progress, cancel) as job:
-            files, symbols, skipped, parsed, removed = self._index.update(job, only)
-        return BuildReport(files, symbols, parsed, removed, skipped, _since(started))
-
-    def _semantic(self) -> Semantic:
-        with self._lock:
-            self._vectors = self._vectors or semantic_search.Semantic(self._index, self._embedder)
-            return self._vectors
-
-    def _rank[T](
-        self, text: str, scope: Scope, semantic: bool, question: Callable[[Snapshot, Similarity | None], T]
-    ) -> T:
-        if not semantic or not text.strip():
-            return self._read(lambda snapshot: question(snapshot, None))
-        # The text is embedded first, so that a slow embedder does not hold up other threads.
-        with self._job() as job:
-            similar = self._semantic().ask(text, job, scope)
-        with self._job() as job:  # `ask` has just brought the index up to date.
-            return self._index.read(
-                lambda snapshot: question(snapshot, similar(snapshot)), job, (), exclusive=True
-            )
-
-    def _history(self) -> History:
-        with self._lock:
-            self._commits = self._commits or history_store.HistoryStore(self.root)
-        return self._commits.current(self._index.folder)
-
     def _scope(self, paths: Several, exclude: Several, languages: str | Iterable[str]) -> Scope:
-        meant = [name for one in _each(languages) for name in language_names.languages_meant(one)]
-        return Scope(self.root, _each(paths), _each(exclude), meant)
-
-    def _check_open(self) -> None:
-        if self._closed.is_set():
-            raise LodemapError("this Lodemap is closed")
-
-    def _stop_watching(self) -> None:
-        if self._live:
-            self._live.stop()
-            self._live = None
-
-
-def _each(given: Several) -> tuple[str, ...]:
-    return tuple(os.fspath(one) for one in ([given] if isinstance(given, str | os.PathLike) else given))
+        meant = [name for one in as_strings(languages) for name in language_names.languages_meant(one)]
+        return Scope(self.root, as_strings(paths), as_strings(exclude), meant)
 
 
 def _count(value: int, name: str = "limit", least: int = 0) -> int:
     if not isinstance(value, int) or value < least:
         raise UsageError(f"{name} must be a whole number, {least} or more")
     return min(value, 1 << 31)
-
-
-def _since(started: float) -> float:
-    return round(time.perf_counter() - started, 4)
 
 
 def _cut[T](items: Sequence[T], limit: int) -> Results[T]:

@@ -1,0 +1,105 @@
+import pytest
+
+from lodemap import Lodemap, LodemapError, UsageError
+from tests.shop import make_shop
+from tests.trees import commit_all, git, write
+
+
+@pytest.fixture
+def shop(tmp_path):
+    with Lodemap(make_shop(tmp_path / "shop")) as repo:
+        yield repo
+
+
+def edit(repo, path, old, new):
+    file = repo.root / path
+    assert old in file.read_text()
+    file.write_text(file.read_text().replace(old, new))
+
+
+def review(repo, **options):
+    return repo.build_context(diff="HEAD", **options)
+
+
+def test_a_changed_signature_comes_with_its_callers_and_tests(shop):
+    edit(shop, "shop/tax.py", "tax_rate(country)", "tax_rate(country, year)")
+    pack = review(shop)
+    assert [file.path for file in pack.files] == ["shop/tax.py", "shop/cart.py"]
+    assert pack.files[0].spans[0].content == shop.show("tax_rate").content
+    assert "was `def tax_rate(country)`; not updated: shop/cart.py:11\n" in pack.text
+    assert "pytest tests/test_cart.py" in pack.text and pack.leads[0].path == "tests/test_cart.py"
+    edit(shop, "shop/cart.py", "tax_rate(country)", "tax_rate(country, 2020)")
+    assert "; 1 updated; no other use is known" in review(shop).text
+
+
+@pytest.mark.parametrize(("old", "new"), [("0.19", "0.21"), ("rate(country)", "rate(country, year=None)")])
+def test_callers_that_nothing_breaks_are_left_out(shop, old, new):
+    edit(shop, "shop/tax.py", old, new)
+    pack = review(shop)
+    assert [file.path for file in pack.files] == ["shop/tax.py"] and "shop/cart.py" not in pack.text
+
+
+def test_a_removal_comes_with_the_uses_that_remain(shop):
+    edit(shop, "shop/tax.py", "def tax_rate", "def vat_rate")
+    assert (
+        "Removed shop/tax.py:tax_rate; still used at shop/cart.py:3, shop/cart.py:11\n" in review(shop).text
+    )
+    edit(shop, "shop/cart.py", "import tax_rate", "import vat_rate")
+    assert "still used at shop/cart.py:11\n" in review(shop).text
+    edit(shop, "shop/cart.py", "tax_rate(", "vat_rate(")
+    assert "Removed, with no use known: tax_rate\n" in review(shop).text
+
+
+def test_a_removed_handler_comes_with_the_requests_that_it_served(shop):
+    routes = "from fastapi import FastAPI\n\napp = FastAPI()\n\n\n@app.get('/api/ping')\ndef ping(): ...\n"
+    handler = "\n\n@app.get('/api/rates')\ndef rates(): ...\n"
+    commit_all(write(shop.root, {"api.py": routes + handler, "web/load.js": "fetch('/api/rates');\n"}))
+    write(shop.root, {"api.py": routes + handler.replace("def rates", "def list_rates")})
+    assert "web/load.js" not in review(shop).text
+    write(shop.root, {"api.py": routes})
+    assert "Removed api.py:rates; still used at web/load.js:1" in review(shop).text
+
+
+def test_a_renamed_file_is_not_shown_but_its_stale_imports_are(shop):
+    git(shop.root, "mv", "shop/tax.py", "shop/levies.py")
+    pack = review(shop)
+    assert "Moved shop/tax.py to shop/levies.py; still used at shop/cart.py:3\n" in pack.text
+    assert [file.path for file in pack.files] == ["shop/cart.py"]
+    edit(shop, "shop/cart.py", "shop.tax", "shop.levies")
+    assert "still used" not in review(shop).text
+
+
+def test_files_that_usually_change_too_are_named_until_they_do(shop):
+    for number in range(4):
+        write(shop.root, {"rates.md": f"Rates, edition {number}\n"})
+        edit(shop, "shop/tax.py", "größe", f"größe {number}")
+        commit_all(shop.root)
+    edit(shop, "shop/tax.py", "0.19", "0.21")
+    assert "Usually changed too, but not here: rates.md (4 of 5 commits)" in review(shop).text
+    write(shop.root, {"rates.md": "Rates\n"})
+    assert "Usually" not in review(shop).text
+
+
+def test_a_large_diff_keeps_every_budget_and_can_be_paged(shop):
+    body = "".join(f"    value = value * {n} + offset\n" for n in range(12))
+    write(shop.root, {f"new/m{n}.py": f"def grow_{n}(value, offset):\n{body}" for n in range(40)})
+    edit(shop, "shop/tax.py", "tax_rate(country)", "tax_rate(country, year)")
+    for limit in (200, 260, 420, 1500):
+        assert len(review(shop, max_bytes=limit).text.encode()) <= limit
+    assert review(shop, max_tokens=60).tokens <= 60
+    first = review(shop, max_bytes=2000)
+    assert "more changes: repeat with the id" in first.text
+    second = review(shop, max_bytes=2000, known=first.id)
+    assert second.files and not {f.path for f in first.files} & {f.path for f in second.files}
+    assert review(shop, hints="grow_33").files[0].path == "new/m33.py"
+    assert [file.path for file in review(shop, paths="new/m7.py").files] == ["new/m7.py"]
+
+
+def test_no_change_a_bad_revision_and_no_git_say_what_to_do(shop, repo):
+    assert review(shop).text.startswith("No indexed file differs from HEAD; name an earlier revision")
+    with pytest.raises(UsageError, match="no revision 'nope' here; name one"):
+        shop.build_context(diff="nope")
+    with pytest.raises(UsageError, match="not a git revision"):
+        shop.build_context(diff="--output=x")
+    with pytest.raises(LodemapError, match=r"not in a git repository.*name a file"):
+        review(repo)
