@@ -164,6 +164,8 @@ class Language(NamedTuple):
     """With `overloads`: whether a member hides the inherited ones that no arguments tell apart from it."""
     trailing_blocks: bool = False
     """Whether a block after a call is its last argument."""
+    implicit_parameter: str = ""
+    """The name of the first parameter of a block that declares none, such as `it`."""
     functions_apart: bool = False
     """Whether functions have their own namespace, and so may share a name with a field or a module."""
     extension_methods: bool = False
