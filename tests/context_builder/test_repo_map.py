@@ -27,11 +27,27 @@ def test_what_many_files_use_comes_first_and_tests_last(root, repo):
     assert "Engine" not in repo.map(paths="aaa").text
 
 
+@pytest.mark.parametrize(
+    ("used", "unused", "user"),
+    [
+        ("app/models/cart_item.rb", "app/models/another.rb", ("app/jobs/a{}.rb", "CartItem.new\n")),
+        ("lib/cart/model.py", "lib/billing/model.py", ("jobs/a{}.py", "from cart.model import CartItem\n")),
+    ],
+)
+def test_users_are_found_with_no_import_and_among_namesakes(root, repo, used, unused, user):
+    body = "class {}\n  x = 1\nend\n" if used.endswith(".rb") else "class {}:\n    x = 1\n"
+    other = body.format("Another" if used.endswith(".rb") else "CartItem")
+    write(
+        root, {used: body.format("CartItem"), unused: other, **{user[0].format(n): user[1] for n in range(3)}}
+    )
+    assert f"rest:\n{used}\n" in repo.map().text
+
+
 def test_the_budget_is_hard_by_any_counter(root):
     with Lodemap(write(root, FILES), count_tokens=len) as repo:
         for budget in range(120, 600, 7):
             overview = repo.map(max_tokens=budget)
-            assert budget - 70 < overview.tokens == len(overview.text) <= budget
+            assert budget - 110 < overview.tokens == len(overview.text) <= budget
         with pytest.raises(UsageError, match="cannot hold a map"):
             repo.map(max_tokens=10)
 

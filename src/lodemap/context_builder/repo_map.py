@@ -1,24 +1,33 @@
-"""An overview of a repository within a token budget: its size, its folders, then its main symbols."""
+"""An overview of a repository within a token budget: what it is, its folders, then its main symbols."""
 
 from bisect import bisect_left
 from collections import Counter
 from collections.abc import Callable, Iterator
+from itertools import accumulate
 
+from lodemap.context_builder.orientation.findings import Collector
+from lodemap.context_builder.orientation.render import one_line, orientation, shown_path
+from lodemap.context_builder.orientation.scoped_tree import ScopedTree
+from lodemap.context_builder.orientation.selection import sections
 from lodemap.context_builder.packing.tokens import estimate_tokens
 from lodemap.errors import UsageError
 from lodemap.index.base.rows import FileInfo
-from lodemap.index.graph.file_graph import code_files
 from lodemap.index.graph.importance import Ranked, rank_symbols
+from lodemap.index.search.code_files import code_files
 from lodemap.index.storage.snapshot import Snapshot
 from lodemap.records import RepoMap
 from lodemap.workspace.file_roles import Role
 from lodemap.workspace.path_filter import Scope
-from lodemap.workspace.paths import ancestors, printable
+from lodemap.workspace.paths import bounds_below, parent_of, printable
 
+_ORIENTATION_TOKENS, _ORIENTATION_SHARE = 100, 0.4
+"""Orientation may take this many tokens and this share of the budget, so it has all of a small one."""
 _FOLDER_SHARE = 0.12
 _SIGNATURE_LENGTH = 100
+_LEAST_SYMBOL_TOKENS = 4
 _LANGUAGES_NAMED = 4
-_FILES_WEIGHED = 600
+_FILES_WEIGHED = 110
+"""The least number of files whose symbols are ranked: about twice as many as 2,000 tokens show."""
 
 
 def repo_map(
@@ -28,19 +37,27 @@ def repo_map(
     scope: Scope | None = None,
 ) -> RepoMap:
     count = count_tokens or estimate_tokens
-    files = {
-        path: info
-        for path, info in snapshot.files().items()
-        if not scope or scope.admits(path, info.language)
-    }
+    files = snapshot.files()
+    if scope:
+        files = {path: info for path, info in files.items() if scope.admits(path, info.language)}
     code = [path for path in code_files(snapshot) if path in files]
-    summary = _summary(snapshot, files, code)
+    head = _summary(snapshot, files, code)
+
+    def after_head(text: str) -> int:
+        return count(head + text) - count(head)
+
+    tree = ScopedTree(snapshot.files(), files)
+    collected = Collector(snapshot, tree)
+    room = min(_ORIENTATION_TOKENS + int(max_tokens * _ORIENTATION_SHARE), max_tokens - count(head))
+    head += orientation(sections(collected.findings, tree), collected.unread, after_head, room)
     folders = _folders_by_weight(files)
-    layout = _fullest(lambda n: _layout(folders[:n]), len(folders), count, int(max_tokens * _FOLDER_SHARE))
-    symbols = _distinct(snapshot, rank_symbols(snapshot, code, max(_FILES_WEIGHED, max_tokens // 8)))
+    room = min(int(max_tokens * _FOLDER_SHARE), max_tokens - count(head))
+    head += _fullest(lambda shown: _layout(folders[:shown]), len(folders), after_head, room)
+    ranked = rank_symbols(snapshot, [files[path] for path in code], max(_FILES_WEIGHED, max_tokens // 18))
+    symbols = _distinct(snapshot, ranked, max_tokens // _LEAST_SYMBOL_TOKENS)
 
     def page(shown: int) -> str:
-        return summary + layout + _outlines(snapshot, symbols[:shown], len(code))
+        return head + _outlines(snapshot, symbols[:shown], len(code))
 
     text = _fullest(page, len(symbols), count, max_tokens)
     if (tokens := count(text)) > max_tokens:
@@ -63,31 +80,39 @@ def _summary(snapshot: Snapshot, files: dict[str, FileInfo], code: list[str]) ->
 
 def _folders_by_weight(files: dict[str, FileInfo]) -> list[tuple[str, int]]:
     """Each folder with its number of files; those with the most source first, and after their parents."""
-    counts: Counter[str] = Counter()
-    weights: Counter[str] = Counter()
-    for path, info in files.items():
-        for folder in filter(None, ancestors(path)):
-            counts[folder] += 1
-            weights[folder] += info.size if info.role is Role.SOURCE else info.size // 50
-    order = sorted(counts, key=lambda folder: (-weights[folder] / 3 ** folder.count("/"), folder))
-    return [(folder, counts[folder]) for folder in order]
+    paths = list(files)
+    sizes = (info.size if info.role is Role.SOURCE else info.size // 50 for info in files.values())
+    weights = list(accumulate(sizes, initial=0))
+    folders: set[str] = set()
+    level = set(map(parent_of, paths))
+    while level := level - folders - {""}:
+        folders |= level
+        level = set(map(parent_of, level))
+    rows = []
+    for folder in folders:
+        low, high = bounds_below(folder)
+        first, end = bisect_left(paths, low), bisect_left(paths, high)
+        rows.append(((weights[first] - weights[end]) / 3 ** folder.count("/"), folder, end - first))
+    return [(folder, number) for _, folder, number in sorted(rows)]
 
 
 def _layout(folders: list[tuple[str, int]]) -> str:
     rows: dict[str, list[str]] = {}
     for folder, files in sorted(folders):
-        parent, _, name = printable(folder).rpartition("/")
+        parent, _, name = map(shown_path, folder.rpartition("/"))
         rows.setdefault(parent, []).append(f"{name} {files}")
     lines = [f"  {parent or '.'}/: {', '.join(names)}\n" for parent, names in rows.items()]
     return "Main folders, with their numbers of files:\n" + "".join(lines) if lines else ""
 
 
-def _distinct(snapshot: Snapshot, symbols: list[Ranked]) -> list[Ranked]:
+def _distinct(snapshot: Snapshot, symbols: list[Ranked], most: int) -> list[Ranked]:
     """One of each name in a folder, where there may be a variant for every platform."""
     first: dict[tuple[str, str], Ranked] = {}
     for symbol in symbols:
         name = snapshot.definitions(symbol.path)[symbol.ordinal].qualified_name
-        first.setdefault((next(iter(ancestors(symbol.path))), name), symbol)
+        first.setdefault((parent_of(symbol.path), name), symbol)
+        if len(first) > most:
+            break
     return list(first.values())
 
 
@@ -95,7 +120,7 @@ def _outlines(snapshot: Snapshot, symbols: list[Ranked], code_files: int) -> str
     by_file: dict[str, list[int]] = {}
     for symbol in symbols:
         by_file.setdefault(symbol.path, []).append(symbol.ordinal)
-    if not code_files:
+    if not symbols:
         return ""
     title = f"Most used symbols, from {len(by_file)} of {code_files} code files; outline lists the rest:\n"
     return title + "".join(
@@ -112,9 +137,8 @@ def _outline(snapshot: Snapshot, path: str, ordinals: list[int]) -> Iterator[str
         while definitions[chain[-1]].parent >= 0:
             chain.append(definitions[chain[-1]].parent)
         depths |= {link: depth for depth, link in enumerate(reversed(chain), 1)}
-    yield f"{printable(path)}\n"
+    yield f"{shown_path(path)}\n"
     for ordinal, depth in sorted(depths.items()):
         definition = definitions[ordinal]
-        signature = " ".join(definition.signature.split()) or definition.name
-        cut = signature if len(signature) <= _SIGNATURE_LENGTH else signature[: _SIGNATURE_LENGTH - 1] + "…"
-        yield f"{'  ' * depth}{definition.start_line} {cut}\n"
+        signature = one_line(definition.signature or definition.name, _SIGNATURE_LENGTH)
+        yield f"{'  ' * depth}{definition.start_line} {signature}\n"

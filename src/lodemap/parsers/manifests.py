@@ -3,14 +3,53 @@
 import glob
 import re
 from collections.abc import Callable, Iterable, Iterator
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-import re2
+from lodemap import lazy
+from lodemap.workspace.mask_text import MASK
+
+if TYPE_CHECKING:
+    from xml.etree import ElementTree
+
+    import re2
+    import yaml
+else:
+    ElementTree = lazy.module("xml.etree.ElementTree")
+    re2 = lazy.module("re2")
+    yaml = lazy.module("yaml")
 
 type Table = dict[str, Any]
 
 _BRACES = re.compile(r"\{([^{},]*,[^{}]*)\}")
 _MAX_EXPANSIONS = 1000
+_MAX_YAML_DEPTH = 100
+MASK_IN_YAML = "\N{BULLET}" * len(MASK)
+"""A masked secret in a loaded document. YAML would take the asterisks of the usual mask for an alias."""
+
+
+def load_yaml(text: str) -> Table:
+    """The mapping in a YAML document, with every scalar as a string. A `ValueError` says why it has none."""
+    loader = yaml.CBaseLoader if yaml.__with_libyaml__ else yaml.BaseLoader
+    text = re.sub(rf"(?<!\*){re.escape(MASK)}(?!\*)", MASK_IN_YAML, text)
+    try:
+        # libyaml builds nested values by recursion in C, which no limit of Python's would stop.
+        depth = 0
+        for event in yaml.parse(text, loader):
+            depth += isinstance(event, yaml.CollectionStartEvent) - isinstance(event, yaml.CollectionEndEvent)
+            if depth > _MAX_YAML_DEPTH:
+                raise ValueError(f"it is nested more than {_MAX_YAML_DEPTH} deep")
+        # GitLab puts a header in a document of its own, before the one that matters.
+        return table_at([None, *yaml.load_all(text, loader)][-1])
+    except yaml.YAMLError as error:
+        raise ValueError(str(error)) from error
+
+
+def load_xml(text: str) -> ElementTree.Element:
+    """The root element of a document. A `ValueError` says why there is none. No entity is fetched."""
+    try:
+        return ElementTree.fromstring(text.lstrip())
+    except ElementTree.ParseError as error:
+        raise ValueError(str(error)) from error
 
 
 def table_at(value: object, *keys: str) -> Table:

@@ -1,32 +1,44 @@
 """Rank symbols for the repository map, by how widely other files import and mention them.
 
-Each file that imports a symbol's file and mentions its name casts a vote. Resolving every use would take
-seconds, and the map needs only rough counts.
+A file casts a vote for a symbol if it mentions the name, and its imports have the words of the symbol's
+module. Both are read from the postings, so no import is resolved and only a shortlist of files is decoded.
+Resolving would take seconds, and the map needs only rough counts.
 """
 
+import math
 from collections import Counter, defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from functools import cache, lru_cache, reduce
+from itertools import batched, compress, pairwise
 from typing import NamedTuple
 
 import numpy as np
 
-from lodemap.index.analysis.terms import mention_id
-from lodemap.index.graph.file_graph import code_files
-from lodemap.index.graph.imports import imported_files
-from lodemap.index.resolve.program import rules_of
+from lodemap.index.analysis.terms import mention_id, module_parts
+from lodemap.index.base.rows import FileInfo
 from lodemap.index.storage.snapshot import Snapshot
 from lodemap.parsers.facts import Definition
+from lodemap.parsers.modules import import_words
 from lodemap.parsers.registry import declarations
-from lodemap.parsers.uses import FUNCTION_KINDS, NAMESPACE_KINDS, TYPE_KINDS
+from lodemap.parsers.uses import FUNCTION_KINDS, NAMESPACE_KINDS, TYPE_KINDS, import_key
 from lodemap.workspace.file_roles import Role
-from lodemap.workspace.paths import parent_of
+from lodemap.workspace.paths import ancestors, name_of, parent_of
 
 _VOTES = {Role.SOURCE: 4, Role.TEST: 1}
-"""The weight of a vote, by the voting file's role. Integers make the sum independent of order."""
+"""The weight of a vote, by the voting file's role."""
 _FOLDER_DAMPING = 0.6
 """Each folder's votes are raised to this power, so that one folder of similar files cannot dominate."""
 _NOT_SOURCE, _PRIVATE, _MEMBER = 0.005, 0.15, 0.5
 """Discounts for a file that is not source code, for a private symbol, and for the votes of a method."""
+_UNCOUNTED_METHOD = 0.05
+"""A discount in the choice of the names to look up, since few methods get into a map."""
+_SOURCE_FOLDERS = ("src", "lib")
+_NAMES_PER_FILE = 5
+_BATCH = 500
+"""How many names are looked up at once, which bounds the memory for their postings."""
+
+type Files = frozenset[int]
+"""Files, by their numbers in the corpus."""
 
 
 class Ranked(NamedTuple):
@@ -35,107 +47,195 @@ class Ranked(NamedTuple):
     ordinal: int
 
 
-def rank_symbols(snapshot: Snapshot, paths: list[str], most_files: int) -> list[Ranked]:
-    """The symbols of the `most_files` most imported of `paths`, best first."""
+def rank_symbols(snapshot: Snapshot, files: list[FileInfo], most_files: int) -> list[Ranked]:
+    """The symbols of the `most_files` most imported of `files`, best first."""
     usage = snapshot.memoised(_Usage, lambda: _Usage(snapshot))
-    chosen = sorted(paths, key=lambda path: -usage.reach(path))[:most_files]
-    same_named = Counter(each.name.lower() for path in chosen for each in snapshot.definitions(path))
-    ranked = [symbol for path in chosen for symbol in _ranked(snapshot, path, usage.votes(path), same_named)]
+    sources = [info for info in files if info.role is Role.SOURCE]
+    reach = usage.reach(sources if len(sources) >= most_files else files)
+    chosen = sorted(reach, key=lambda info: -reach[info] * info.size**0.7 * _role_weight(info))[:most_files]
+    priors = {info: _priors(info, snapshot.definitions(info.path)) for info in chosen}
+    likeliest = sorted(
+        (-math.sqrt(reach[info]) * prior * (_UNCOUNTED_METHOD if each.kind == "method" else 1), each.name)
+        for info in chosen
+        for _, each, prior in priors[info]
+    )
+    counted = set(list(dict.fromkeys(name for _, name in likeliest))[: _NAMES_PER_FILE * most_files])
+    usage.look_up(counted)
+    same_named = Counter(each.name.lower() for info in chosen for _, each, _ in priors[info])
+    ranked: list[Ranked] = []
+    for info in chosen:
+        if symbols := [symbol for symbol in priors[info] if symbol[1].name in counted]:
+            votes = usage.votes(info, {each.name for _, each, _ in symbols})
+            ranked += _ranked(info, symbols, votes, same_named)
     return sorted(ranked, key=lambda symbol: (-symbol.score, symbol.path, symbol.ordinal))
 
 
+def _priors(info: FileInfo, definitions: list[Definition]) -> list[tuple[int, Definition, float]]:
+    """Each symbol that other files could use, between its ordinal and its score before any vote."""
+    language = declarations()[info.language]
+    found = []
+    for ordinal in _top_level_symbols(definitions):
+        each = definitions[ordinal]
+        is_private = not each.name[:1].isupper() if language.capitals_export else each.name.startswith("_")
+        size = min(each.end_line - each.start_line + 1, 1000) ** 0.4
+        if each.qualified_name.partition(".")[0] != language.inline_test_module:
+            found.append((ordinal, each, size * (_PRIVATE if is_private else 1)))
+    return found
+
+
 def _ranked(
-    snapshot: Snapshot, path: str, votes: dict[int, float], same_named: Counter[str]
+    info: FileInfo,
+    priors: list[tuple[int, Definition, float]],
+    votes: dict[str, float],
+    same_named: Counter[str],
 ) -> Iterator[Ranked]:
-    definitions, info = snapshot.definitions(path), snapshot.files()[path]
-    by_name = {definitions[ordinal].qualified_name: count for ordinal, count in votes.items()}
-    capitals_export = declarations()[info.language].capitals_export
+    by_name = {each.qualified_name: votes[each.name] for _, each, _ in priors}
     scores = []
-    for ordinal, count in votes.items():
-        name, qualified_name, kind, start_line, end_line, *_ = definitions[ordinal]
-        if kind == "method":
+    for ordinal, each, prior in priors:
+        count = by_name[each.qualified_name]
+        if each.kind == "method":
             # Many types may have a method of this name, so share its votes and cap them at its type's.
-            container = qualified_name.rpartition(".")[0]
-            count = _MEMBER * min(count / same_named[name.lower()], by_name.get(container, count))
-        is_private = not name[:1].isupper() if capitals_export else name.startswith("_")
-        size = min(end_line - start_line + 1, 1000) ** 0.4
-        scores.append(((1 + count) * size * (_PRIVATE if is_private else 1), -ordinal))
+            container = each.qualified_name.rpartition(".")[0]
+            count = _MEMBER * min(count / same_named[each.name.lower()], by_name.get(container, count))
+        scores.append(((1 + count) * prior, -ordinal))
+    weight = _role_weight(info)
     for place, (score, ordinal) in enumerate(sorted(scores, reverse=True)):
         # Discount each further symbol of one file, so that the map covers many files.
-        yield Ranked(score * _role_weight(info.role) / (1 + place / 6), path, -ordinal)
+        yield Ranked(score * weight / (1 + place / 6), info.path, -ordinal)
 
 
-def _role_weight(role: Role) -> float:
-    return 1 if role is Role.SOURCE else _NOT_SOURCE
+def _role_weight(info: FileInfo) -> float:
+    return 1 if info.role is Role.SOURCE else _NOT_SOURCE
 
 
 class _Usage:
-    """Votes for each file's symbols. The arrays are indexed by a file's number in the corpus."""
+    """Which files probably use which. A *module* is a path without its extension, or a folder."""
 
     def __init__(self, snapshot: Snapshot) -> None:
-        self._snapshot, self._corpus, self._files = snapshot, snapshot.corpus(), snapshot.files()
-        by_id = {info.id: info for info in self._files.values()}
+        self._corpus = snapshot.corpus()
+        by_id = {info.id: info for info in snapshot.files().values()}
         infos = [by_id[file] for file in self._corpus.column("file_ids").tolist()]
-        self._number = {info.path: number for number, info in enumerate(infos)}
-        self._weight = np.array([_VOTES.get(info.role, 0) for info in infos], np.int64)
-        self._folder = np.unique([parent_of(info.path) for info in infos], return_inverse=True)[1]
-        self._importers: dict[str, list[int]] = defaultdict(list)
-        self._barrels: dict[str, list[str]] = defaultdict(list)
-        """For each file, the barrel files that re-export it, such as an `__init__.py` or an `index.ts`."""
-        self._votes: dict[str, dict[int, float]] = {}
-        for path in filter(self._number.__contains__, code_files(snapshot)):
-            is_barrel, folder = self._is_barrel(path), path[: path.rfind("/") + 1]
-            for imported in imported_files(snapshot, path):
-                self._importers[imported].append(self._number[path])
-                if is_barrel and imported.startswith(folder):
-                    self._barrels[imported].append(path)
+        self._weight = [_VOTES.get(info.role, 0) for info in infos]
+        self._folder = [parent_of(info.path) for info in infos]
+        self._in_folder: defaultdict[str, set[int]] = defaultdict(set)
+        """The files that can vote."""
+        for number in compress(range(len(infos)), self._weight):
+            self._in_folder[self._folder[number]].add(number)
+        self._module = cache(_module_of)
+        modules = {n: self._module(info.path) for n, info in enumerate(infos) if info.role is Role.SOURCE}
+        self._package_file = {
+            module: n for n, module in modules.items() if f"{self._folder[n]}/".startswith(f"{module}/")
+        }
+        """The file that stands for a folder, such as its `__init__.py` or `index.ts`."""
+        self._namesakes = Counter(module.rpartition("/")[2] for module in set(modules.values()))
+        self._mentioning: dict[str, Files] = {}
+        self._naming = cache(self._find_naming)
+        self._importers = cache(self._find_importers)
 
-    def reach(self, path: str) -> float:
-        """A cheap estimate of a file's importance, used to choose the files whose symbols are scored."""
-        info = self._files[path]
-        votes = int(self._weight[self._reachable_from(path)].sum())
-        return float((1 + votes) * info.size**0.5 * _role_weight(info.role))
+    def look_up(self, names: Iterable[str]) -> None:
+        """Read the files that mention each name. Many names at once cost far less than one at a time."""
+        for batch in batched(
+            sorted(set(names) - self._mentioning.keys(), key=mention_id), _BATCH, strict=False
+        ):
+            postings = self._corpus.postings(list(map(mention_id, batch)))
+            order = np.argsort(postings.term, kind="stable")
+            files = self._corpus.file_of[postings.chunk[order]].tolist()
+            bounds = np.searchsorted(postings.term[order], np.arange(len(batch) + 1)).tolist()
+            for name, (start, end) in zip(batch, pairwise(bounds), strict=True):
+                self._mentioning[name] = frozenset(files[start:end])
 
-    def votes(self, path: str) -> dict[int, float]:
-        """The votes for each symbol of a file that other files could use, by ordinal."""
-        if path not in self._votes:
-            definitions = self._snapshot.definitions(path)
-            ordinals = _top_level_symbols(definitions)
-            counts = (
-                self._count(path, [definitions[ordinal].name for ordinal in ordinals]) if ordinals else []
-            )
-            self._votes[path] = dict(zip(ordinals, counts, strict=True))
-        return self._votes[path]
+    def reach(self, files: list[FileInfo]) -> dict[FileInfo, float]:
+        """An estimate of how many files use each, made without reading any."""
+        modules = {info: self._module(info.path) for info in files}
+        parts = {part for module in modules.values() for part in module.split("/")}
+        types = {info: _type_name(module) for info, module in modules.items() if _sees_its_package(info)}
+        self.look_up([*(key for part in parts for key in _import_keys(part)), *types.values()])
+        found = {}
+        for info, module in modules.items():
+            users = 1.0 + len(self._importers(module))
+            if info in types:
+                users = max(users, len(self._mentioning[types[info]]) / self._namesakes_of(module))
+            for folder in self._packages(info, module):
+                users += len(self._importers(folder)) / math.sqrt(len(self._in_folder[folder]) + 1)
+            found[info] = users
+        return found
 
-    def _is_barrel(self, path: str) -> bool:
-        if self._files[path].role is not Role.SOURCE or not (imports := len(self._snapshot.imports(path))):
-            return False
-        return imports > 2 * len(self._snapshot.definitions(path))
+    def votes(self, info: FileInfo, names: Iterable[str]) -> dict[str, float]:
+        """The votes for some names that a file defines. They must have been looked up."""
+        module, sees_package = self._module(info.path), _sees_its_package(info)
+        users = self._importers(module).union(*map(self._importers, self._packages(info, module)))
+        if sees_package:
+            users |= self._in_folder[parent_of(info.path)]
+        found = {}
+        for name in names:
+            mentioning = self._mentioning[name]
+            is_own_type = sees_package and name.lower() == _type_name(module)
+            voters = mentioning if is_own_type else mentioning & users
+            by_folder: dict[str, int] = {}
+            for number in voters:
+                folder = self._folder[number]
+                by_folder[folder] = by_folder.get(folder, 0) + self._weight[number]
+            # `fsum` does not depend on the order of the files, which depends on the index's history.
+            votes = math.fsum([count**_FOLDER_DAMPING for count in by_folder.values()])
+            # Discount a name that other types have, or that is common in files that do not import it.
+            share = 1 / self._namesakes_of(module) if is_own_type else len(voters) / (len(mentioning) or 1)
+            found[name] = votes * math.sqrt(share)
+        return found
 
-    def _reachable_from(self, path: str) -> list[int]:
-        """The files that import `path`, directly or through barrel files."""
-        sources, seen = [path], {path}
-        for source in sources:
-            fresh = [barrel for barrel in self._barrels.get(source, ()) if barrel not in seen]
-            seen.update(fresh)
-            sources += fresh
-        return list({number for source in sources for number in self._importers.get(source, ())})
+    def _namesakes_of(self, module: str) -> int:
+        return self._namesakes[name_of(module)] or 1
 
-    def _count(self, path: str, names: list[str]) -> list[float]:
-        siblings = rules_of(self._snapshot, self._files[path].language).siblings(path)
-        users = self._reachable_from(path) + [self._number[each] for each in siblings if each in self._number]
-        is_voter = np.zeros(len(self._weight), bool)
-        is_voter[users] = True
-        postings = self._corpus.postings([mention_id(name) for name in names])
-        files = self._corpus.file_of[postings.chunk]
-        inside = is_voter[files]
-        pairs = postings.term[inside].astype(np.int64) * len(is_voter) + self._folder[files[inside]]
-        pairs, pair_of = np.unique(pairs, return_inverse=True)
-        by_folder = np.bincount(pair_of, self._weight[files[inside]]) ** _FOLDER_DAMPING
-        votes = np.bincount(pairs // len(is_voter), by_folder, len(names))
-        # Discount a name that is also common in files that do not import it.
-        within, beyond = (np.bincount(postings.term[part], None, len(names)) for part in (inside, ~inside))
-        return list(map(float, votes * np.sqrt(within / np.maximum(within + beyond, 1))))
+    def _find_naming(self, part: str) -> Files:
+        """The files whose imports have every word of one part of a path."""
+        return reduce(frozenset.intersection, [self._mentioning[key] for key in _import_keys(part)])
+
+    def _find_importers(self, module: str) -> Files:
+        """Where modules share a name, an importer also names the folder or lies in it."""
+        folder, _, name = module.rpartition("/")
+        naming = self._naming(name) if name else frozenset()
+        if not folder or self._namesakes[name] <= 1:
+            return naming
+        found = naming & self._naming(name_of(folder)) | naming & self._in_folder[folder]
+        if name_of(folder) in _SOURCE_FOLDERS and (package := parent_of(folder)):
+            return found | naming & self._naming(name_of(package))
+        return found
+
+    def _packages(self, info: FileInfo, module: str) -> list[str]:
+        """The folders whose importers can use a file: its package, and those that re-export it."""
+        chain = [module]
+        for folder in ancestors(module):
+            barrel = self._package_file.get(folder)
+            if (len(chain) == 1 and _sees_its_package(info)) or (
+                barrel is not None and any(barrel in self._naming(name_of(each)) for each in chain)
+            ):
+                chain.append(folder)
+        return chain[1:]
+
+
+def _module_of(path: str) -> str:
+    """A package's main file, such as `cart/src/lib.rs` or `cart/lib/cart.dart`, goes by `cart`."""
+    parts = module_parts(path)
+    if len(parts) > 2 and parts[-2] in _SOURCE_FOLDERS and parts[-1] == parts[-3]:
+        parts.pop()
+    while len(parts) > 1 and parts[-1] in _SOURCE_FOLDERS:
+        parts.pop()
+    return "/".join(parts)
+
+
+@lru_cache(4096)
+def _import_keys(part: str) -> list[str]:
+    return [import_key(word) for word in import_words(part)]
+
+
+def _sees_its_package(info: FileInfo) -> bool:
+    """Whether code can use the names of this file with no import of the file itself."""
+    language = declarations()[info.language]
+    return language.global_names or language.open_types
+
+
+def _type_name(module: str) -> str:
+    """The type that a file is named after, as `cart_item.rb` is after `CartItem`, in lower case."""
+    return "".join(import_words(name_of(module))).lower()
 
 
 def _top_level_symbols(definitions: list[Definition]) -> list[int]:

@@ -1,0 +1,3 @@
+from lodemap.parsers.languages.java import orientation
+
+ECOSYSTEMS = orientation.ECOSYSTEMS
