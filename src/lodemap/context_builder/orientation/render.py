@@ -53,7 +53,7 @@ def orientation(
     def page() -> str:
         lines = [_lines(topic, items[topic][:n], sections[topic].total) for topic, n in shown.items() if n]
         if missing := len(shown) - len(lines):
-            lines.append(f"(+{missing} more topics)\n")
+            lines.append(f"(+{missing} more {'topic' if missing == 1 else 'topics'})\n")
         return "".join(lines) + _unread(unread, is_brief)
 
     text = ""

@@ -20,7 +20,7 @@ else:
     table = lazy.module("lodemap.index.routes.table")
 
 _ANNOTATION = r"(?m)^[ \t]*+(?:@[\w.]*?|#?\[[^\n]{{0,200}}?)\b{name}\b"
-_CALL = r"""{name}\((?<!\w{name}\()\s*+(?:\w?["']|\w++[=,])"""
+_CALL = r"""{name}\((?<!\w{name}\()\s*+(?:\w?["']|&?[\w.]++[=,])"""
 
 
 def route_files(snapshot: Snapshot, files: Collection[FileInfo]) -> list[str]:

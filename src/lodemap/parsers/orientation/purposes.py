@@ -12,7 +12,7 @@ _WORDS = {
     Topic.FORMAT: {"format fmt": 1, "fix": 0.6},
     Topic.BUILD: {"build": 1, "compile all": 0.7, "dist": 0.5},
     Topic.RUN: {"dev start serve": 1, "run runserver": 0.9},
-    Topic.SETUP: {"setup bootstrap init": 1, "deps": 0.7},
+    Topic.SETUP: {"setup bootstrap init": 1, "deps dependencies": 0.7},
 }
 """The words of tasks' names, with how surely each means its topic."""
 _MEANINGS = {
@@ -50,6 +50,8 @@ def purpose_of(fact: Fact, ecosystems: Iterable[Ecosystem]) -> Purpose | None:
     if fact.task.startswith(("-", "_", ".")) or _is_chore(words):
         return None
     named = _of_words(words)
+    if words == ["all"] and {"test", "tests", "lint"}.intersection(_words(fact.detail[:1000])):
+        return None  # Here `all` is not only the build.
     # `check` runs the tests in some projects and the linters in others.
     if named and words != ["check"]:
         return named

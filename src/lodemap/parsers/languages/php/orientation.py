@@ -46,6 +46,7 @@ ECOSYSTEMS = (
             Default("artisan", Topic.RUN, "php artisan serve"),
         ),
         landmarks=(
+            Landmark(Topic.ROUTES, "index.php", text=r"""->(?:get|post)\(\s*["']/"""),
             Landmark(Topic.ENTRY, "public/index.php web/index.php web/app.php index.php", in_package=True),
             Landmark(
                 Topic.ENTRY, "artisan bin/console bootstrap/app.php app.php", in_package=True, weight=0.8

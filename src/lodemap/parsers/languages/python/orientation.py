@@ -154,7 +154,7 @@ ECOSYSTEMS = (
         programs={
             Topic.TEST: r"pytest|py\.test|unittest|manage\.py test|runtests\.py"
             r"|(?:tox|nox)(?: run)?$|hatch test",
-            Topic.LINT: r"ruff check|(?:ruff format|black|isort) .*--check"
+            Topic.LINT: r"ruff check|(?:ruff format|black|isort) .*--check(?:-only)?"
             r"|flake8|pylint|mypy|pyright|ty check",
             Topic.FORMAT: "ruff format|black|isort",
             Topic.BUILD: "(?:uv|poetry|pdm|hatch) build|build$",
