@@ -9,7 +9,7 @@ from lodemap import Lodemap
 from lodemap.context_builder.known import receipts
 from lodemap.context_builder.line_matching import match_lines
 from tests.shop import lodemap
-from tests.trees import write
+from tests.trees import commit_all, write
 
 TASK = "refund the invoice amount"
 CODE = """\
@@ -32,7 +32,7 @@ def shown(pack):
 
 @pytest.fixture
 def first(root, repo):
-    write(root, {"billing.py": CODE})
+    commit_all(write(root, {"billing.py": CODE}))
     pack = repo.build_context(TASK)
     assert shown(pack) == set(filter(None, CODE.split("\n")))
     assert pack.text.endswith(f"id: {pack.id}\n")

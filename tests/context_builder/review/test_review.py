@@ -39,6 +39,19 @@ def test_callers_that_nothing_breaks_are_left_out(shop, old, new):
     assert [file.path for file in pack.files] == ["shop/tax.py"] and "shop/cart.py" not in pack.text
 
 
+def test_only_the_callers_of_the_changed_overload_are_listed(shop):
+    methods = "  int find(int id) { return 1; }\n  int find(int id, int page) { return 2; }\n"
+    calls = "  int one(Pets p) { return p.find(1); }\n  int two(Pets p) { return p.find(1, 2); }\n"
+    commit_all(
+        write(
+            shop.root,
+            {"Pets.java": f"class Pets {{\n{methods}}}\n", "Use.java": f"class Use {{\n{calls}}}\n"},
+        )
+    )
+    edit(shop, "Pets.java", "find(int id)", "find(String id)")
+    assert "was `int find(int id)`; not updated: Use.java:2\n" in review(shop).text
+
+
 def test_a_removal_comes_with_the_uses_that_remain(shop):
     edit(shop, "shop/tax.py", "def tax_rate", "def vat_rate")
     assert (

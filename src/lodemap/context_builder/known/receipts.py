@@ -98,7 +98,7 @@ class Receipts:
             hashes = array("I", [crc32(line.encode()) for line in self._snapshot.lines(path)])
             return hashes, len(hashes)
 
-        return self._snapshot.kept(path, "line hashes", make)
+        return self._snapshot.kept(path, __name__, make)
 
     def _drop_oldest(self) -> None:
         with os.scandir(self._folder) as entries:

@@ -59,23 +59,42 @@ class Search:
 
     def _signatures(self) -> Iterator[Breakage]:
         for edit in self._edits.files:
-            for ordinal, earlier in edit.changed.items():
-                symbol, definition = SymbolId(edit.path, ordinal), self._now.definitions(edit.path)[ordinal]
-                if not earlier or definition.kind not in FUNCTION_KINDS or not can_be_used(self._now, symbol):
+            definitions = self._now.definitions(edit.path)
+            # Overloads share their earlier self, and are checked together.
+            for earlier, ordinal in {earlier: n for n, earlier in edit.changed.items() if earlier}.items():
+                symbol, definition = SymbolId(edit.path, ordinal), definitions[ordinal]
+                if definition.kind not in FUNCTION_KINDS or not can_be_used(self._now, symbol):
                     continue
-                old, new = (_overloads(*each) for each in ((self._before, earlier), (self._now, symbol)))
+                old, new = _overloads(self._before, earlier), _overloads(self._now, symbol).values()
                 lost = [
-                    was for was in old if not any(_still_fits(was, each, definition.name) for each in new)
+                    each
+                    for each in old
+                    if not any(_still_fits(old[each], one, definition.name) for one in new)
                 ]
-                if lost and _signature(self._now, edit.path, definition) not in old and self._may_search():
-                    links = [*incoming(self._now, *symbol, guesses=True), *derived(self._now, *symbol)]
-                    links += requested(self._now, symbol)
-                    calls = [link for link in links if link.kind != "import"]
-                    stale = [link for link in calls if not self._is_updated(link)]
+                if lost and self._may_search():
+                    links = self._dependants(symbol, lost if len(lost) < len(old) else [])
+                    stale = [link for link in links if not self._is_updated(link)]
                     uses = self._ordered(Use(link.path, link.line, link.resolved) for link in stale)
                     yield Breakage(
-                        edit.path, definition.qualified_name, lost[0], uses, len(calls) - len(stale)
+                        edit.path, definition.qualified_name, old[lost[0]], uses, len(links) - len(stale)
                     )
+
+    def _dependants(self, symbol: SymbolId, overloads: list[SymbolId]) -> list[Link]:
+        """The uses, overrides and requests of a function; or only those that meant one of `overloads`."""
+
+        def place(snapshot: Snapshot, link: Link) -> tuple[str, str]:
+            return link.path, snapshot.lines(link.path)[link.line - 1]
+
+        now, before = self._now, self._before
+        links = [link for link in incoming(now, *symbol, guesses=True) if link.kind != "import"]
+        if overloads:
+            meant = {
+                place(before, link)
+                for each in overloads
+                for link in incoming(before, *each, guesses=True, alone=True)
+            }
+            links = [link for link in links if place(now, link) in meant]
+        return [*links, *derived(now, *symbol), *requested(now, symbol)]
 
     def _is_updated(self, link: Link) -> bool:
         """Whether the diff edited a line of the call, down to its closing bracket."""
@@ -173,10 +192,15 @@ def _holder_name(snapshot: Snapshot, path: str, ordinal: int) -> str:
     return snapshot.definitions(path)[ordinal].qualified_name if ordinal >= 0 else ""
 
 
-def _overloads(snapshot: Snapshot, symbol: SymbolId) -> list[str]:
-    definitions = snapshot.definitions(symbol.path)
+def _overloads(snapshot: Snapshot, symbol: SymbolId) -> dict[SymbolId, str]:
+    """The signature of each definition of a symbol's name."""
+    path, definitions = symbol.path, snapshot.definitions(symbol.path)
     name = definitions[symbol.ordinal].qualified_name
-    return [_signature(snapshot, symbol.path, each) for each in definitions if each.qualified_name == name]
+    return {
+        SymbolId(path, n): _signature(snapshot, path, each)
+        for n, each in enumerate(definitions)
+        if each.qualified_name == name
+    }
 
 
 def _signature(snapshot: Snapshot, path: str, definition: Definition) -> str:

@@ -1,6 +1,7 @@
 """The lines at the top of a review: what changed, what that may break, the tests, and what did not change."""
 
 from collections.abc import Collection, Iterator, Sequence
+from itertools import accumulate
 from typing import NamedTuple
 
 from lodemap.context_builder.review.breakage import Breakage, Use
@@ -10,11 +11,14 @@ from lodemap.index.impact.commands import commands_for
 from lodemap.index.impact.signals import changed_together
 from lodemap.index.storage.snapshot import Snapshot
 from lodemap.records import Impact
+from lodemap.workspace.file_roles import Role
 from lodemap.workspace.paths import printable
 
 TESTS = 5
 _COMPANIONS, _FILES_COMPARED, _LEAST_COMMITS, _LEAST_SHARE = 4, 100, 2, 0.4
-_USES, _NAMES, _RENAMES, _SIGNATURE = 8, 8, 3, 120
+_USES, _NAMES, _RENAMES = 8, 8, 3
+_PLACES, _SIGNATURE = 280, 120
+"""In characters."""
 
 
 class Companion(NamedTuple):
@@ -30,7 +34,8 @@ def companions_of(
     snapshot: Snapshot, history: History, paths: Sequence[str], skipped: Collection[str]
 ) -> list[Companion]:
     found = []
-    for path in paths[:_FILES_COMPARED]:
+    sources = [path for path in paths if (file := snapshot.file(path)) and file.role is not Role.TEST]
+    for path in (sources or paths)[:_FILES_COMPARED]:
         together = changed_together(history, path)
         for other, (commits, share) in together.items():
             if (
@@ -96,7 +101,8 @@ def _places(uses: Sequence[Use]) -> str:
     cells = [
         f"{printable(use.path)}:{use.line}{'' if use.is_resolved else ' (guess)'}" for use in uses[:_USES]
     ]
-    return ", ".join(cells) + _more(uses, _USES)
+    count = max(1, sum(size <= _PLACES for size in accumulate(map(len, cells))))
+    return ", ".join(cells[:count]) + _more(uses, count)
 
 
 def _more(items: Sequence[object], listed: int) -> str:

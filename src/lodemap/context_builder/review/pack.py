@@ -126,9 +126,9 @@ class _Review:
     def _further_leads(self) -> Iterator[tuple[Excerpt, str]]:
         """In each of the first tests, the case nearest to the change; and the start of each companion."""
         cases = {each.path: each for each in reversed(self._reach.symbols)}
-        changed = {edit.path for edit in self._edits.files}
+        named = {edit.path for edit in self._edits.files} | {piece.excerpt.path for piece in self._uses}
         for path in (*self._reach.tests[: findings.TESTS], *(each.path for each in self._companions)):
-            if path not in changed:
+            if path not in named:
                 case = cases.get(path)
                 whole = Excerpt(path, 1, len(self._snapshot.lines(path)))
                 yield (
@@ -145,6 +145,8 @@ def _lead(draft: Draft, excerpt: Excerpt, name: str) -> bool:
     path, first, last = excerpt
     leads = draft.leads_in(path)
     pointer = Pointer(first, min(last, first + MAX_LEAD_LINES - 1), name, 0, draft.count_pointers())
+    if any(each.first <= first and pointer.last <= each.last for each in leads.pointers):
+        return True
     return draft.set_leads({path: replace(leads, pointers=(*leads.pointers, pointer))})
 
 

@@ -163,7 +163,9 @@ class CallGraph:
             return []
         edges, found = self.edges(node), []
         if self._is_abstract(node) and not any(edge.via == IMPLEMENTATION for edge in edges):
-            found.append(Break(self.line(node), self.name(node), "has no implementation that is known"))
+            found.append(
+                Break(self.line(node), self.name(node).rpartition(".")[2], "has no known implementation")
+            )
         linked = {(edge.line, self.name(edge.to).rpartition(".")[2]) for edge in edges}
         for site in unit.sites.between(unit.offset(first), unit.offset(last + 1)):
             if site.is_call and (line := unit.line(site.start), site.name) not in linked:
@@ -178,8 +180,12 @@ class CallGraph:
         """Nothing for a call that is resolved, or that can only be one of a library."""
         if unit.declares(site.start) or (targets := self._resolver.uses.targets(unit, site)):
             return ""
+        if site.name in unit.language.factories:
+            return ""
         if not site.receiver:
-            bound = innermost_binding(self._resolver, unit, site.name, site.start)
+            # Where a call needs no brackets, any variable is captured as one.
+            has_arguments = unit.text(site.end, site.end + 1) == "("
+            bound = has_arguments and innermost_binding(self._resolver, unit, site.name, site.start)
             return "is a variable or a parameter" if bound and not isinstance(bound[0], ImportFact) else ""
         program = self._resolver.program
         namesakes = [

@@ -91,16 +91,18 @@ def _brief(text: str, length: int) -> str:
 def _companions(snapshot: Snapshot, folder: Path, entries: Sequence[Entry], own: set[str]) -> list[str]:
     """The indexed files that the latest of these commits changed most often. A large one counts for less."""
     pairs = [" ".join((entry.hash, *entry.parents)) for entry in entries[:_COMMITS_COMPARED]]
-    counts, weights, commits = Counter[str](), dict[str, float](), 0
+    counts, weights, total = Counter[str](), dict[str, float](), 0.0
     renamed_to: dict[str, str] = {}
     for _, changes in read_commits(folder, pairs, has_blobs=False):
-        if len(changes) <= _MOST_FILES_OF_A_COMMIT:
-            commits += 1
+        if 0 < len(changes) <= _MOST_FILES_OF_A_COMMIT:
+            total += len(changes) ** -0.5
             for path in (renamed_to.get(new, new) for _, new in changes if new and new not in own):
                 counts[path] += 1
                 weights[path] = weights.get(path, 0) + len(changes) ** -0.5
         renamed_to |= {old: renamed_to.get(new, new) for old, new in changes if old and new and old != new}
-    usual = [path for path in counts if counts[path] >= max(_LEAST_COMMITS, _LEAST_SHARE * commits)]
+    usual = [
+        path for path in counts if counts[path] >= _LEAST_COMMITS and weights[path] >= _LEAST_SHARE * total
+    ]
     ranked = sorted(usual, key=lambda path: (-weights[path], path))
     paths = ((folder / path).relative_to(snapshot.root).as_posix() for path in ranked)
     return list(filter(snapshot.has, paths))[:_FILES]

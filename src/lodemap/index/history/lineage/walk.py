@@ -5,7 +5,7 @@ parsed only if a hunk comes near either end of the target, and other files only 
 """
 
 import os
-from functools import cached_property, lru_cache
+from functools import lru_cache
 from pathlib import Path
 
 from lodemap.index.base.progress import check_cancelled
@@ -14,7 +14,6 @@ from lodemap.index.history.lineage.places import Place, Versions
 from lodemap.index.search.unindexed import Parser
 from lodemap.parsers.modules import shared_depth
 from lodemap.workspace import file_log
-from lodemap.workspace.commits import is_partial_clone
 from lodemap.workspace.diff import diff_since, read_blobs
 from lodemap.workspace.file_log import Edit, Entry
 from lodemap.workspace.git import run_git
@@ -128,7 +127,7 @@ class Walk:
         if not edit.parent:
             return "added"
         source = file_log.earlier_path(self._folder, edit.entry.hash, edit.parent, path)
-        if not source and self._is_partial:
+        if not source:  # Git misses a move with many edits, but the file keeps its name.
             changed = file_log.changed_blobs(self._folder, edit.entry.hash, edit.parent)
             gone = [
                 other for other, (_, new) in changed.items() if not new and name_of(other) == name_of(path)
@@ -154,10 +153,6 @@ class Walk:
     def _note(self, edit: Edit, note: str) -> None:
         if len(edit.entry.parents) < 2:
             self.found.setdefault(edit.entry.hash, (edit.entry, note))
-
-    @cached_property
-    def _is_partial(self) -> bool:
-        return is_partial_clone(self._folder)
 
 
 def _nearest_first(path: str, others: list[str]) -> list[str]:
