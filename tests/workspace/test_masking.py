@@ -23,6 +23,8 @@ BEGIN, END = (f"-----{edge} RSA PRIVATE KEY-----" for edge in ("BEGIN", "END"))
         ('a = "{}"', "ghp_" + RANDOM[:36]),
         ('a = "{}"', "ghp_" + "a" * 36),
         ("größe = '{}'  # ✓", "AKIA" + RANDOM[:16].upper()),
+        ('log = "\\x1b[1;31m{}\\x1b[0m"', "ghp_" + RANDOM[:36]),
+        ('body = "the key is\\n{}"', "npm_" + RANDOM[:36]),
         ("key: {}", "sk-proj-" + RANDOM),
         ("t = `{}`", "xoxb-1234567890-" + RANDOM[:24]),
         ("{}", "eyJhbGciOiJIUzI1NiJ9.eyJzdWIiOiIxIn0." + RANDOM[:43]),

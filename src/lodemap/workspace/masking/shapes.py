@@ -32,6 +32,8 @@ _TOKENS = (
     r"AGE-SECRET-KEY-1[0-9A-Z]{50,}",
     r"eyJ[\w-]{8,}\.eyJ[\w-]{8,}\.[\w-]{8,}",
 )
+_ESCAPE = r"\[[0-9;]{0,20}m|\\[nrt]"
+"""A terminal's colour code or a string's escape. It ends in a letter, so no word boundary follows it."""
 _WEBHOOKS = r"hooks\.slack\.com/services/|discord(?:app)?\.com/api/webhooks/|api\.telegram\.org/bot"
 
 _KEY_PART = re.compile(
@@ -81,6 +83,8 @@ def secrets_by_shape(source: Source) -> Iterator[Span]:
 
 
 def _token(source: Source, start: int, end: int) -> Iterator[Span]:
+    if escape := re.compile(_ESCAPE.encode()).match(source.data, start):
+        start = escape.end()
     if randomness(source.data[start:end]) > 0 or source.is_value(start, end):
         yield start, end
 
@@ -186,7 +190,7 @@ def _piped_password(source: Source, start: int, _end: int) -> Iterator[Span]:
 
 
 _READERS: dict[str, Callable[[Source, int, int], Iterator[Span]]] = {
-    rf"\b(?:{'|'.join(_TOKENS)})": _token,
+    rf"(?:\b|{_ESCAPE})(?:{'|'.join(_TOKENS)})": _token,
     rf"(?:{_WEBHOOKS})[\w/:-]{{24,}}": _webhook,
     r"-----BEGIN [A-Z0-9 ]*PRIVATE KEY[A-Z ]*-----": _private_key,
     r"LS0tLS1CRUdJTi[A-Za-z0-9+/]{40,}=*": _encoded_key,
