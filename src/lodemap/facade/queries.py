@@ -309,7 +309,7 @@ class Lodemap(Workspace):
         exclude: Several = (),
         languages: str | Iterable[str] = (),
     ) -> RepoMap:
-        """An overview of the repository, the most important code first."""
+        """What the project is and how to build and test it, then its most used code."""
         scope, budget = self._scope(paths, exclude, languages), _count(max_tokens, "max_tokens", 1)
         return self._read(lambda snapshot: repo_map.repo_map(snapshot, budget, self._count_tokens, scope))
 

@@ -217,7 +217,8 @@ def overview(
     paths: Paths = (),
     offset: int = 0,
 ) -> str:
-    """A map of the project's most important files and symbols. For a new project or folder."""
+    """What the project is: packages, entry points, routes, settings, how to build and test it; then its
+    main symbols. For a new project or folder."""
     if status:
         state, window = repo.status(), slice(offset, offset + _ROWS_PER_SECTION)
         return _sections(list(render.status(state, window)), window, len(state.skipped), share)

@@ -82,6 +82,12 @@ def test_a_renamed_file_is_not_shown_but_its_stale_imports_are(shop):
     assert "still used" not in review(shop).text
 
 
+def test_a_file_that_only_lost_lines_is_shown_too(shop):
+    commit_all(write(shop.root, {"notes.md": "# A\n\none\n\n## B\ntwo\n", "flags.yml": "debug: true\n"}))
+    write(shop.root, {"notes.md": "# A\n\none\n", "flags.yml": ""})
+    assert {file.path for file in review(shop).files} == {"notes.md", "flags.yml"}
+
+
 def test_files_that_usually_change_too_are_named_until_they_do(shop):
     for number in range(4):
         write(shop.root, {"rates.md": f"Rates, edition {number}\n"})

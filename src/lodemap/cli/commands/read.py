@@ -109,7 +109,7 @@ def map(
     languages: Languages = None,
     as_json: Json = False,
 ) -> None:
-    """Print an overview of the project, the most important code first.
+    """Print what the project is and how to build and test it, then its most used code.
 
     \b
     Examples:

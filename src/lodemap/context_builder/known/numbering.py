@@ -79,9 +79,7 @@ def _known_lines(snapshot: Snapshot, receipts: Receipts, given: tuple[str, ...])
             parts.append({path: set(range(first, last + 1))})
         except (NotFoundError, AmbiguousError) as error:
             failures.append(str(error).partition(";")[0])
-    notes = [
-        f"id {_first(expired)} is unknown or expired, so code may repeat; pass this pack's id next"
-    ] * bool(expired)
+    notes = [f"id {_first(expired)} is unknown or expired: pass the latest id"] * bool(expired)
     return _merged(*parts), notes + [f"a known target is ignored: {_first(failures)}"] * bool(failures)
 
 

@@ -27,7 +27,8 @@ from lodemap.workspace.paths import printable
 _FINDINGS_SHARE, _FIRST_SHARE, _CROWDED_SHARE = 0.4, 0.55, 0.75
 """Of the budget: for the findings; for changes, before their users; and for code, if not all of it fits."""
 _USES_SHOWN, _USES_NAMED, _MOST_PIECES, _DEPTH = 12, 50, 300, 2
-_UNNAMED = "[{} more changes: repeat with the id as known]\n"
+_UNNAMED = "[{} more changes: {}]\n"
+_PAGE, _RAISE = "repeat with the id as known", "raise the budget"
 _NO_CODE = " "
 """Lets a draft finish with no code, since the findings are an answer by themselves."""
 
@@ -67,7 +68,7 @@ class _Review:
         """If the changes do not all fit, code gives up some of the budget, so that the rest can be named."""
         layout, notes = Layout(self._snapshot, request.hints), [*notes, *self._notes]
         head = self._head(Draft(layout, request, known, []).size * _FINDINGS_SHARE)
-        for share, tail in ((1, ""), (_CROWDED_SHARE, _UNNAMED.format(len(self._pieces)))):
+        for share, tail in ((1, ""), (_CROWDED_SHARE, _UNNAMED.format(len(self._pieces), _PAGE))):
             draft = Draft(layout, less_room(request, head + tail), known, notes)
             if not (unshown := self._add_code(draft, request.max_results, share)):
                 break
@@ -76,7 +77,11 @@ class _Review:
             _lead(draft, excerpt, name)
         pack = draft.finish(_NO_CODE)
         body = pack.text if pack.files or pack.leads else pack.text.removesuffix(f"{_NO_CODE}\n")
-        tail = _UNNAMED.format(len(unshown) - named) if named < len(unshown) else ""
+        tail = (
+            _UNNAMED.format(len(unshown) - named, _PAGE if pack.files else _RAISE)
+            if named < len(unshown)
+            else ""
+        )
         return replace(pack, text=head + body + tail)
 
     def _head(self, room: float) -> str:

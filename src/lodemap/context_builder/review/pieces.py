@@ -76,7 +76,10 @@ def _of_file(snapshot: Snapshot, edit: FileEdit, has_removals: bool) -> Iterator
             parts = list(_hunks(path, marks.intersection(span), span))
             yield Piece(Excerpt(path, span[0], span[-1]), each.qualified_name, reason, parts)
     # The line above a deleted definition says nothing, and the findings name what was removed.
-    for excerpt in _hunks(path, (edit.lines if has_removals else marks) - covered, range(1, length + 1)):
+    lines = (edit.lines if has_removals else marks) - covered
+    if not lines and not covered and edit.earlier_path in ("", path):
+        lines = {min(marks, default=1)}  # Every file of the diff is shown or named.
+    for excerpt in _hunks(path, lines, range(1, length + 1)):
         yield Piece(excerpt, "", reason)
 
 
