@@ -116,7 +116,10 @@ public class JavaOracle extends TreePathScanner<Void, Void> {
     }
 
     String json(Call call) {
-        String targets = call.target == null ? "null" : "[" + declared.getOrDefault(call.target, "") + "]";
+        // The compiler makes up the accessors of a record, so they have no place.
+        boolean isUnplaced = call.target != null && !declared.containsKey(call.target)
+            && call.target.getEnclosingElement().getKind() == ElementKind.RECORD;
+        String targets = call.target == null || isUnplaced ? "null" : "[" + declared.getOrDefault(call.target, "") + "]";
         return "{\"line\": %d, \"name\": \"%s\", \"targets\": %s, \"declared\": true}"
             .formatted(call.line, call.name, targets);
     }

@@ -10,6 +10,8 @@ An oracle script prints one JSON object, with paths relative to ROOT. Either key
         Every call in a file, at the line of the called name. `targets` is empty for something outside the
         tree, and null where the oracle does not know. `declared` says that a target is a function, method or
         class, and not a local that holds one: only such calls count towards recall.
+
+No compiler sees a request to a route or the name of a template, so those links are left out.
 """
 
 import argparse
@@ -23,6 +25,9 @@ from pathlib import Path
 
 from lodemap import Lodemap
 from lodemap.errors import NotFoundError
+from lodemap.index.graph.accounting.routes import requested_handlers
+from lodemap.index.routes.lookup import target_text
+from lodemap.index.search.targets import find_target
 
 
 @dataclass
@@ -43,8 +48,10 @@ class Score:
 
 def score_imports(repo: Lodemap, units: dict, by_folder: bool) -> Score:
     score = Score()
+    suffixes = {posixpath.splitext(file)[1] for stated in units.values() for file in stated["files"]}
     for unit, stated in units.items():
         ours = {path for file in stated["files"] for path in _dependencies(repo, file)}
+        ours = {path for path in ours if path in stated["imports"] or posixpath.splitext(path)[1] in suffixes}
         ours = set(map(posixpath.dirname, ours)) - {unit} if by_folder else ours
         theirs = set(stated["imports"]) - {unit}
         score.agreed += len(ours & theirs)
@@ -102,12 +109,18 @@ def _lines(repo: Lodemap, path: str) -> list[str]:
 def _resolved_calls(repo: Lodemap, path: str) -> dict[int, set[str]]:
     by_line = defaultdict(set)
     try:
+        requests = repo._read(lambda snapshot: _requests(snapshot, path))
         for call in repo.callees(path):
-            if call.confidence == "resolved":
+            if call.confidence == "resolved" and (call.line, call.target) not in requests:
                 by_line[call.line].add(call.target)
     except NotFoundError:
         pass
     return by_line
+
+
+def _requests(snapshot, path: str) -> set[tuple[int, str]]:
+    links = requested_handlers(snapshot, find_target(snapshot, path))
+    return {(link.line, target_text(snapshot, link.target)) for link in links}
 
 
 def _symbol(outline: dict, target: dict) -> str:

@@ -97,6 +97,9 @@ function callsOf(file) {
   const visit = (node) => {
     const name = calledName(node);
     if (name) calls.push(judged(source, name));
+    // `f.call()` and `f.apply()` also call `f`.
+    const applied = ["call", "apply"].includes(name?.getText()) && name.parent.expression;
+    if (applied) calls.push({ ...judged(source, applied.name ?? applied), declared: false });
     ts.forEachChild(node, visit);
   };
   visit(source);

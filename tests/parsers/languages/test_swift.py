@@ -104,4 +104,4 @@ def test_a_name_after_a_bare_dot_belongs_to_the_expected_type(root):
             name: [each.line for each in repo.references(name) if each.confidence == "resolved"]
             for name in ("State.open", "Order.open")
         }
-    assert resolved == {"State.open": [6, 9, 12], "Order.open": []}
+    assert resolved == {"State.open": [6, 9, 10, 12], "Order.open": []}

@@ -346,8 +346,9 @@ class _Search:
         )
 
     def _is_marked_accessor(self, site: Site) -> bool:
-        """Whether a use is spelt like an accessor that the target is known, by a marker, to have."""
-        return bool(site.receiver and (accessor := self._accessors.get(site.name)) and accessor.marker)
+        """Whether a use is spelt like an accessor that the target has by a marker, or by its own prefix."""
+        accessor = self._accessors.get(site.name) if site.receiver else None
+        return bool(accessor and (accessor.marker or accessor.source.find("*") > 0))
 
     def _guessed(self, unit: Unit, site: Site, meant: Site) -> Iterator[Link]:
         likely = guess(self._snapshot, unit, meant)

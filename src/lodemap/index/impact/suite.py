@@ -2,13 +2,11 @@
 
 import re
 from functools import cache
-from importlib import import_module
-from importlib.util import find_spec
 
 from lodemap.index.base.rows import FileInfo
 from lodemap.index.resolve.file.types import SymbolId
 from lodemap.index.storage.snapshot import Snapshot
-from lodemap.parsers import languages
+from lodemap.parsers.languages.companions import companion
 from lodemap.parsers.languages.runners import Runner
 from lodemap.parsers.registry import declaration_of, has_parser
 from lodemap.parsers.uses import FUNCTION_KINDS
@@ -16,12 +14,8 @@ from lodemap.workspace.file_roles import Role
 from lodemap.workspace.paths import name_of
 
 
-@cache
 def runners_of(language: str) -> tuple[Runner, ...]:
-    """The runners that are declared in the folder of a language's queries."""
-    queries = declaration_of(language).queries
-    module = f"{languages.__name__}.{queries[0].partition('/')[0]}.testing" if queries else ""
-    return import_module(module).RUNNERS if module and find_spec(module) else ()
+    return module.RUNNERS if (module := companion(declaration_of(language), "testing")) else ()
 
 
 def suite_of(snapshot: Snapshot) -> dict[str, FileInfo]:

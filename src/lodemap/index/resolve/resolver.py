@@ -69,7 +69,7 @@ class Resolver:
         expressions: Expressions = Expressions(
             program, imports, names, hierarchy, members, annotations, overloads, extensions, values
         )
-        self.expressions = expressions
+        self.values, self.expressions = values, expressions
         aliases = self.aliases = Aliases(program, members, expressions, lambda: self.uses)
         keys = Keys(program, hierarchy, members, annotations, values, expressions, aliases, lambda: self.uses)
         fixtures = Fixtures(program, exports, hierarchy, members)

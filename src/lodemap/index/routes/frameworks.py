@@ -1,14 +1,12 @@
 """Load the web frameworks of a language, and parse its files for them."""
 
-import os
-from functools import cache
-from importlib import import_module
 from types import ModuleType
 from typing import TYPE_CHECKING
 
 from lodemap import lazy
 from lodemap.parsers.language import Language
-from lodemap.parsers.registry import LANGUAGES_FOLDER, declaration_of
+from lodemap.parsers.languages.companions import companion
+from lodemap.parsers.registry import declaration_of
 from lodemap.parsers.routing.framework import Framework
 from lodemap.parsers.routing.syntax import Code, Unroll
 
@@ -18,14 +16,9 @@ else:
     grammar = lazy.module("lodemap.parsers.grammar")
 
 
-@cache
 def _module_of(language: str) -> ModuleType | None:
-    """The `routes.py` beside a language's queries."""
     declared = declaration_of(language)
-    folder = declared.queries[0].partition("/")[0] if declared.queries and not declared.embed else ""
-    if not folder or not os.path.exists(os.path.join(LANGUAGES_FOLDER, folder, "routes.py")):
-        return None
-    return import_module(f"lodemap.parsers.languages.{folder}.routes")
+    return None if declared.embed else companion(declared, "routes")
 
 
 def frameworks_of(language: str) -> tuple[Framework, ...]:

@@ -24,6 +24,11 @@ LINES = [
     ("a.rb", "ENV.fetch('MAIL_HOST')", "read"),
     ("a.rs", 'fn f() { std::env::var("MAIL_HOST"); }', "read"),
     ("a.php", "<?php env('MAIL_HOST');", "read"),
+    ("a.php", "<?php $_SERVER['MAIL_HOST'];", "read"),
+    ("a.ts", "const { MAIL_HOST, PORT } = process.env", "read"),
+    ("a.ts", "this.config.getOrThrow<string>('MAIL_HOST')", "read"),
+    ("a.go", 'type C struct { Host string `envconfig:"MAIL_HOST"` }', "read"),
+    ("a.rs", 'fn f() { set_var("MAIL_HOST", "x"); }', "set"),
     ("a.sh", 'ping "${MAIL_HOST:-x}"', "read"),
     ("a.properties", "mail=${MAIL_HOST:localhost}", "read"),
     ("a.py", "# os.getenv('MAIL_HOST')", "comment"),
@@ -96,3 +101,8 @@ def test_a_key_that_is_bound_to_a_member_is_mentioned_by_its_last_part(root, rep
     files = {"a.json": '{"mailHosts": {"max-size": 1}}', "b.py": "max_size = 2"}
     write(root, {**files, "Options.cs": "class MailHostOptions {\n  int MaxSize { get; }\n}"})
     assert uses(repo.references("mailHosts:max-size")) == {"a.json:1": "set", "Options.cs:2": "code"}
+
+
+def test_a_key_on_the_line_after_its_call(root, repo):
+    write(root, {"a.py": "host = os.getenv(\n    'MAIL_HOST',\n)"})
+    assert uses(repo.references("MAIL_HOST")) == {"a.py:2": "read"}

@@ -10,6 +10,7 @@ from lodemap.index.graph.accounting.mentions import Occurrence, Remainder, remai
 from lodemap.index.graph.accounting.namesakes import Namesakes
 from lodemap.index.graph.accounting.routes import route_note, route_uses
 from lodemap.index.graph.accounting.rows import line_records, line_text, link_records
+from lodemap.index.graph.accounting.wiring import wired_uses
 from lodemap.index.graph.imports import importers, imports
 from lodemap.index.graph.links import Link, derived, incoming, requested
 from lodemap.index.resolve.file.types import SymbolId
@@ -17,7 +18,7 @@ from lodemap.index.resolve.resolver import resolver_of
 from lodemap.index.routes.declared import Route
 from lodemap.index.search.qualified_names import split_qualified
 from lodemap.index.search.targets import Target, find_target, routes_named
-from lodemap.index.search.words import offsets_of, unique_ending
+from lodemap.index.search.words import unique_ending
 from lodemap.index.storage.snapshot import Snapshot
 from lodemap.records import Reference
 from lodemap.workspace.paths import name_of
@@ -102,8 +103,8 @@ def _of_symbol(snapshot: Snapshot, target: Target, ordinal: int, calls_only: boo
         each for each in snapshot.definitions(target.path) if each.qualified_name == definition.qualified_name
     )
     account = Account(name, label, uses, rest, "", frozenset((target.path, each.name_line) for each in own))
-    wired = [] if calls_only else _wired(snapshot, symbol, rest.mentions)
-    return _with_uses(snapshot, account, [Occurrence(each.path, each.line, "use") for each in wired])
+    wired = [each for each in wired_uses(snapshot, symbol, rest.mentions) if each[:2] not in listed]
+    return _with_uses(snapshot, account, [each for each in wired if not calls_only or each.kind == "call"])
 
 
 def _with_key_uses(snapshot: Snapshot, account: Account) -> Account:
@@ -122,27 +123,6 @@ def _with_uses(snapshot: Snapshot, account: Account, found: list[Occurrence]) ->
         uses=sorted(uses, key=lambda each: each.confidence != "resolved"),
         rest=Remainder(mentions, account.rest.explained - lines),
     )
-
-
-def _wired(snapshot: Snapshot, symbol: SymbolId, mentions: list[Occurrence]) -> list[Occurrence]:
-    """The mentions in configuration that also gives the full name of the symbol's type.
-
-    That is how Spring's XML names a class or a property. A parsed file of the same family has its own links.
-    """
-    resolver = resolver_of(snapshot)
-    candidates = [each for each in mentions if each.where == "text"]
-    own = resolver.program.unit(symbol.path)
-    if not candidates or not own.language.global_names:
-        return []
-    full_name = resolver.namespaces.full_name(resolver.hierarchy.declaring_type(symbol) or symbol)
-    spellings = {full_name, full_name.replace(".", "\\")} if "." in full_name else set()
-    wiring = {
-        path
-        for path in {each.path for each in candidates}
-        if any(offsets_of(spelling, snapshot.text(path).encode()) for spelling in spellings)
-        and not ((unit := resolver.program.parsed(path)) and unit.family == own.family)
-    }
-    return [each for each in candidates if each.path in wiring]
 
 
 def _of_lines(snapshot: Snapshot, target: Target, calls_only: bool) -> Account:

@@ -8,6 +8,7 @@ from lodemap.index.graph.accounting.mentions import IN_CODE, Occurrence, remaind
 from lodemap.index.search.config_keys import keys_of, split_key
 from lodemap.index.search.words import around, candidate_files, offsets_of
 from lodemap.index.storage.snapshot import Snapshot
+from lodemap.parsers.languages.companions import companion
 from lodemap.parsers.registry import declaration_of
 from lodemap.workspace.paths import name_of
 
@@ -15,9 +16,10 @@ _KEY = re.compile(r"[\w$@-]+(?:(?:[.:]|\[\d+\]\.)[\w$-]+)*")
 _VARIABLE = re.compile(r"[A-Z][A-Z0-9_]+|[A-Za-z]\w*__\w+")
 _QUOTE = "[\"'`]"
 
-# Each pattern is matched against a line in which NUL stands for the key.
+# Each pattern is matched against a line in which NUL stands for the key. A language adds its own
+# as `READS` and `SETS` in the `keys.py` of its folder.
 _SETS_VARIABLE = re.compile(
-    rf"(?i:set_?env|put_?env|set_var|SetEnvironmentVariable|stubEnv|WithEnvironment)\(\s*{_QUOTE}\0"
+    rf"(?i:set_?env|put_?env)\(\s*{_QUOTE}\0"
     rf"|(?i:env|environ)(?:\[{_QUOTE}\0{_QUOTE}\]|[.:]\0)\s*=(?!=)"
 )
 _DECLARES_VARIABLE = re.compile(
@@ -26,7 +28,7 @@ _DECLARES_VARIABLE = re.compile(
 )
 _READS_VARIABLE = re.compile(
     rf"(?i:env|environ|environment)\w*(?:(?:\.|::)\w+)?!?(?:<[\w.?]+>)?[(\[]\s*{_QUOTE}\0{_QUOTE}"
-    rf"|\b(?i:env|secrets|vars)(?:\??\.|:)\0|\benv:\"\0|%env\((?:\w+:)*\0\)"
+    rf"|\b(?i:env|secrets|vars)(?:\??\.|:)\0|%env\((?:\w+:)*\0\)"
 )
 _EXPANSION = re.compile(r"\$[{(]?\0")
 _PLACEHOLDER = re.compile(r"\$\{\s*\0\s*[:}]|%\0%|\{\{-?\s*\$?(?:\.\w+)?\.\0(?![.\w])")
@@ -122,7 +124,11 @@ def _lines(snapshot: Snapshot, spelling: str) -> Iterator[tuple[Occurrence, str]
     """Each occurrence outside comments and docs, with the text around it and NUL in its place."""
     for mention in remainder(snapshot, spelling, ()).mentions:
         if mention.where in IN_CODE:
-            text = snapshot.lines(mention.path)[mention.line - 1].encode()
+            lines = snapshot.lines(mention.path)
+            # A formatter may have moved a first argument to a line of its own.
+            opening = lines[mention.line - 2] if mention.line > 1 else ""
+            text = lines[mention.line - 1].encode()
+            text = opening.encode() + text.lstrip() if opening.endswith("(") else text
             for start in offsets_of(spelling, text):
                 yield mention, "\0".join(around(text, start, start + len(spelling.encode())))
 
@@ -135,12 +141,14 @@ def _classify(
     is_script = mention.where == "text" or _is_script(snapshot, path)
     if is_script and line.lstrip().startswith("#"):
         return None
-    if _SETS_VARIABLE.search(line) or (
-        is_variable(spelling) and is_script and _DECLARES_VARIABLE.search(line)
-    ):
+    file = snapshot.file(path)
+    own = companion(declaration_of(file.language), "keys") if file and is_variable(spelling) else None
+    is_declared = is_variable(spelling) and is_script and _DECLARES_VARIABLE.search(line)
+    if is_declared or _SETS_VARIABLE.search(line) or (own and own.SETS and re.search(own.SETS, line)):
         return Occurrence(path, number, "set", True)
     if is_variable(spelling):
         is_read = _READS_VARIABLE.search(line) or (is_script and _EXPANSION.search(line))
+        is_read = is_read or (own and own.READS and re.search(own.READS, line))
     else:
         is_read = _READS_VARIABLE.search(line) and _QUOTED.search(line)
     is_placeholder = mention.where != "code" and _PLACEHOLDER.search(line)

@@ -26,6 +26,17 @@ def call_around(unit: Unit, offset: int) -> tuple[Site, int] | None:
     return None
 
 
+def call_before(unit: Unit, offset: int) -> Site | None:
+    """The call that a block at an offset follows, and is the last argument of."""
+    sites = unit.sites.between(offset - _REACH, offset) if unit.language.trailing_blocks else ()
+    for site in reversed([each for each in sites if each.is_call]):
+        between = unit.text(site.end, offset).rstrip(" ")
+        opener = ARGUMENTS_START.match(between)
+        if not between or (opener and closing(between, opener.end() - 1) == len(between)):
+            return site
+    return None
+
+
 def parameter_type(unit: Unit, function: int, place: int) -> tuple[str, int] | None:
     """The type after the colon of a parameter, and an offset from which to look up its names.
 

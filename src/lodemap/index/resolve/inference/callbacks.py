@@ -1,6 +1,7 @@
 """Infer the types of parameters: from the call that a function is passed to, or from a test's fixtures."""
 
-from lodemap.index.resolve.file.calls import call_around
+from lodemap.index.resolve.file.calls import call_around, call_before
+from lodemap.index.resolve.file.scopes import Scope
 from lodemap.index.resolve.file.types import External, Signature, SymbolId, Value, symbol_of
 from lodemap.index.resolve.file.unit import Unit
 from lodemap.index.resolve.inference.fixtures import Fixtures
@@ -25,11 +26,19 @@ class Callbacks:
         if fixture := self._fixtures.of_parameter(unit, row):
             return self._values.yielded(fixture)
         function = unit.scopes.at(unit.binding(row).start)
-        call = call_around(unit, function.start) if function.ordinal < 0 else None
-        if not call or row not in unit.parameters(function):
+        rows = unit.parameters(function)
+        return self.passed(unit, function, rows.index(row)) if row in rows else None
+
+    def passed(self, unit: Unit, function: Scope, place: int) -> Value | None:
+        """What a call passes to the parameter at a place, of a function that is one of its arguments."""
+        if function.ordinal >= 0:
             return None
-        site, argument = call
-        place = unit.parameters(function).index(row)
+        if site := call_before(unit, function.start):
+            argument = -1
+        elif call := call_around(unit, function.start):
+            site, argument = call
+        else:
+            return None
         if site.receiver and site.name in unit.language.element_callbacks and place == 0:
             receiver = self._uses.receiver(unit, site)
             if isinstance(receiver, External):
@@ -38,7 +47,7 @@ class Callbacks:
         if (
             site.receiver
             and site.name in unit.language.result_callbacks
-            and not (callees or place or argument)
+            and not (callees or place or argument > 0)
         ):
             return self._uses.receiver(unit, site)
         for callee in callees:
@@ -49,7 +58,7 @@ class Callbacks:
 
     def _expected(self, callee: SymbolId, argument: int) -> Signature | None:
         unit = self._program.unit(callee.path)
-        for row in unit.value_parameters(callee.ordinal)[argument : argument + 1]:
+        for row in unit.value_parameters(callee.ordinal)[argument:][:1]:
             binding = unit.binding(row)
             text = unit.text(binding.type_start, binding.type_end)
             expected = self._annotations.type_named(unit, text, binding.type_start)

@@ -4,7 +4,7 @@ import re
 
 from lodemap.index.resolve.file.calls import call_around, parameter_type
 from lodemap.index.resolve.file.occurrences import Site
-from lodemap.index.resolve.file.types import Either, SymbolId, Value, symbol_of
+from lodemap.index.resolve.file.types import Either, SymbolId, Value, Variable, symbol_of
 from lodemap.index.resolve.file.unit import Unit
 from lodemap.index.resolve.inference.aliases import Aliases
 from lodemap.index.resolve.inference.expressions import Expressions
@@ -53,6 +53,28 @@ class Keys:
         found = self._members.member(self._owner(unit, *site.key_of), site.name, unit)
         symbols = self._aliases.symbols(self._program.for_use(unit, found, False))
         return [each for each in symbols if unit.language.functions_construct or self._can_be_set(each)]
+
+    @recursive(None)
+    def implied(self, unit: Unit, dot: int) -> Value | None:
+        """The type that is left out before a dot, as in Swift's `return .open` and `show(mode: .dark)`."""
+        if unit.spans("result", dot, dot + 1):
+            return self._result(unit, dot)
+        label = _KEY_BEFORE.search(unit.source, max(dot - 100, 0), dot)
+        call = call_around(unit, label.start() if label else dot)
+        callees = self._uses().targets(unit, call[0]) if call else None
+        if not call or not callees or len(callees) > 1:
+            return None
+        callee = self._uses().constructor(callees[0]) or callees[0]
+        name = label[1].decode() if label else ""
+        if self._program.definition(callee).kind not in FUNCTION_KINDS:
+            return self._values.of(self._members.member(callee, name, unit)) if name else None
+        own = self._program.unit(callee.path)
+        labelled = re.compile(rf"[(,]\s*{re.escape(name or '_')}(?:\s+\w+)?\Z")
+        for place, row in enumerate(own.value_parameters(callee.ordinal)):
+            end = own.binding(row).end
+            if labelled.search(own.text(max(end - 100, 0), end)) and (name or place == call[1]):
+                return self._values.of((Variable(own.path, row),))
+        return None
 
     def _can_be_set(self, member: SymbolId) -> bool:
         """Of methods, only the elements of an annotation type are set by name."""

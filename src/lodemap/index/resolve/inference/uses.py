@@ -194,6 +194,8 @@ class Uses:
         start, end = site.receiver
         if unit.text(start, end) in ("::", "\\"):
             return Namespace(unit.family, ("",))
+        if unit.text(start, end) == ".":
+            return self._keys.implied(unit, start)
         base = unit.base_at(start)
         return self._expressions.evaluate(unit, unit.text(start, end), base[1].start - 1 if base else start)
 

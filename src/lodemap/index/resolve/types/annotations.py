@@ -99,8 +99,19 @@ class Annotations:
         if symbol and self._program.definition(symbol).kind not in VALUE_KINDS:
             return Applied(symbol, parts) if any(parts) else symbol
         if meanings and isinstance(meanings[0], SymbolId | Variable):
+            if aliased := self._aliased(meanings[0], depth):
+                return aliased
             return self._values().of(meanings)
         return External(parts, name.lower() == "tuple" and len(parts) > 1, name)
+
+    def _aliased(self, variable: SymbolId | Variable, depth: int) -> Value | None:
+        """The type that a variable is another name for, as after `Db = Annotated[Session, ...]`."""
+        if not (found := self._program.binding(variable)):
+            return None
+        unit, binding = found
+        text = unit.text(binding.value_start, binding.value_end)
+        is_generic = text.endswith("]") and text.partition("[")[0].replace(".", "").isidentifier()
+        return self._type(unit, type_text(text), binding.value_start, {}, depth + 1) if is_generic else None
 
     def _type_path(self, unit: Unit, names: tuple[str, ...], offset: int) -> Meanings:
         meanings = self._names.lookup(unit, names[0], offset, skip_variables=len(names) > 1)

@@ -30,6 +30,7 @@ LANGUAGES = (
         super_names=("super",),
         bare_members="always",
         extension_blocks=True,
+        injectors=("read", "watch", "get", "getIt", "find"),
         untyped=("dynamic", "Object"),
         element_calls=("firstWhere", "lastWhere", "singleWhere", "elementAt", "removeAt", "removeLast"),
         element_callbacks=("map", "where", "any", "every", "firstWhere", "firstWhereOrNull", "removeWhere"),

@@ -70,6 +70,7 @@ JAVASCRIPT = Language(
     module_values=("exports", "="),
     injectors=("inject", "get", "resolve"),
     wrappers=_WRAPPERS,
+    deferred_call=r"\.(?:call|apply)\(",
     result_callbacks=("then",),
     untyped=("any", "unknown", "object"),
     element_calls=("get", "pop", "shift", "find", "at"),

@@ -106,7 +106,8 @@
      (object_assignment_pattern left: (shorthand_property_identifier_pattern) @local @key.shorthand)
      (pair_pattern key: (property_identifier) @key value: (identifier) @local)])
   value: (_) @whole @of)
-(shorthand_property_identifier_pattern) @local
+; In any other pattern, such as a parameter, the name is a member of something that is not known.
+(shorthand_property_identifier_pattern) @local @whole
 (pair_pattern value: (identifier) @local)
 (array_pattern (identifier) @local)
 (rest_pattern (identifier) @local)

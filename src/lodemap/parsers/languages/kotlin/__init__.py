@@ -42,6 +42,7 @@ LANGUAGES = (
         constructors=("constructor",),
         element_calls=("get", "first", "last", "firstOrNull", "lastOrNull", "single", "find"),
         element_callbacks=("forEach", "map", "flatMap", "filter", "any", "all"),
+        result_callbacks=("let", "also", "takeIf"),
         transparent_calls=("Companion", "apply", "also", "copy", "takeIf", "filter", "values", "toList"),
     ),
 )

@@ -62,6 +62,12 @@
 
 [(identifier) (type_identifier)] @reference
 (arguments (assignment_expression left: (identifier) @ignore))
+((call_expression function: (identifier) @of arguments: (arguments (assignment_expression left: (identifier) @key)))
+  (#match? @of "^[A-Z]"))
+((call_expression
+   function: (field_expression value: (_) @of field: (_) @_method)
+   arguments: (arguments (assignment_expression left: (identifier) @key)))
+  (#eq? @_method "copy"))
 (field_expression value: (_) @receiver)
 (stable_type_identifier . (_) @receiver)
 (stable_identifier . (_) @receiver)

@@ -21,6 +21,8 @@ LANGUAGES = (
         extension_blocks=True,
         untyped=("Any", "AnyObject"),
         element_calls=("removeFirst", "removeLast", "popLast", "randomElement"),
+        element_callbacks=("map", "compactMap", "flatMap", "filter", "forEach", "first", "contains"),
+        transparent_calls=("filter", "sorted", "reversed"),
         transparent_types=("Optional",),
     ),
 )

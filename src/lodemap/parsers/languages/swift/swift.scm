@@ -67,9 +67,14 @@
 (tuple_type_item (simple_identifier) @ignore)
 (tuple_expression (simple_identifier) @ignore . ":")
 (call_suffix (simple_identifier) @ignore)
+((call_expression
+   . (simple_identifier) @of
+   (call_suffix (value_arguments (value_argument name: (value_argument_label (simple_identifier) @key)))))
+  (#match? @of "^[A-Z]"))
+(control_transfer_statement result: (_) @result)
 (navigation_expression target: (_) @receiver)
 (user_type (type_identifier) @receiver . ".")
-; `.open` is a member of the type that is expected there. With the dot itself as its type, it is unknown.
+; `.open` is a member of the type that is expected there. With the dot itself as its type, the resolver looks for one.
 (switch_statement
   expr: (_) @of
   (switch_entry (switch_pattern (pattern "." . (simple_identifier) @key.member))))
