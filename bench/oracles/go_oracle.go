@@ -127,6 +127,8 @@ func calledName(callee ast.Expr) *ast.Ident {
 		return node.Sel
 	case *ast.IndexExpr:
 		return calledName(node.X)
+	case *ast.IndexListExpr:
+		return calledName(node.X)
 	}
 	return nil
 }

@@ -14,6 +14,7 @@ def test_swift_blocks_and_leading_dots(root):
         func f(inks: [Ink]) -> Sky {
           paint(with: .dark())                 // calls a.swift:paint a.swift:Ink.dark
           inks.forEach { ink in ink.dry() }    // calls a.swift:Ink.dry
+          inks.map { $0.dry() }                // calls a.swift:Ink.dry
           return .dark()                       // calls a.swift:Sky.dark
         }
         """,
@@ -30,6 +31,7 @@ def test_kotlin_trailing_blocks(root):
         fun draw(first: (Ink) -> Unit = {}, last: (Sky) -> Unit) {}
         fun f(ink: Ink) {
           ink.let { x -> x.dry() }    // calls a.kt:Ink.dry
+          ink.let { it.dry() }        // calls a.kt:Ink.dry
           draw { x -> x.dry() }       // calls a.kt:draw a.kt:Sky.dry
         }
         """,

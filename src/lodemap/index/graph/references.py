@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from lodemap.index.graph.accounting.accounts import account_of
 from lodemap.index.graph.accounting.mentions import IN_CODE
 from lodemap.index.graph.accounting.routes import requested_handlers
-from lodemap.index.graph.accounting.rows import line_records, link_records
+from lodemap.index.graph.accounting.rows import counted, line_records, link_records
 from lodemap.index.graph.links import outgoing
 from lodemap.index.search.targets import find_target
 from lodemap.index.storage.caveats import encoding_note
@@ -25,7 +25,7 @@ def references(snapshot: Snapshot, typed: str) -> Results[Reference]:
     found = account.uses + line_records(snapshot, account.rest.mentions, account.name, account.target)
     notes = [account.note]
     if others := len(account.rest.explained - account.definitions):
-        lines = f"{_counted(others, 'line')} that {'define or use' if others > 1 else 'defines or uses'}"
+        lines = f"{counted(others, 'line')} that {'define or use' if others > 1 else 'defines or uses'}"
         notes += ["" if found else "no use found", f"not listed: {lines} another {printable(account.name)}"]
     return _noted(snapshot, found, notes, len(account.rest.explained))
 
@@ -37,12 +37,12 @@ def callers(snapshot: Snapshot, typed: str) -> Results[Reference]:
     mentions = [each for each in account.rest.mentions if each.where in IN_CODE]
     notes = [account.note]
     if calls:
-        notes += [f"refs also lists {_counted(len(mentions), 'mention')} in code"] if mentions else []
+        notes += [f"refs also lists {counted(len(mentions), 'mention')} in code"] if mentions else []
         return _noted(snapshot, calls, notes)
     if mentions:
         notes.append("no call is resolved, but these mentions may be calls")
     if others := sum(each.kind != "import" for each in account.uses):
-        notes += ["" if mentions else "no direct call", f"refs lists {_counted(others, 'other use')}"]
+        notes += ["" if mentions else "no direct call", f"refs lists {counted(others, 'other use')}"]
     return _noted(snapshot, line_records(snapshot, mentions, account.name, account.target), notes)
 
 
@@ -59,7 +59,3 @@ def _noted(
 ) -> Results[Reference]:
     note = "; ".join(filter(None, [*notes, encoding_note(snapshot, (each.path for each in found))]))
     return Results(found, note=note, unlisted=unlisted)
-
-
-def _counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"

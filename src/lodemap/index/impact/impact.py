@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from lodemap import lazy
 from lodemap.index.graph import budget as costs
+from lodemap.index.graph.accounting.rows import counted
 from lodemap.index.graph.accounting.unfollowed import Unfollowed
 from lodemap.index.graph.budget import Budget
 from lodemap.index.history.tables import History
@@ -155,27 +156,23 @@ class _Analysis:
         if traversal.unfollowed:
             first = (self._snapshot.symbol(*each).qualified_name for each in traversal.first_unfollowed)
             examples = ", ".join(map(printable, first))
-            unread = f", with {_counted(len(traversal.unread), 'file')} unread" if traversal.unread else ""
+            unread = f", with {counted(len(traversal.unread), 'file')} unread" if traversal.unread else ""
             yield (
-                f"cut short: the users of {_counted(traversal.unfollowed, 'symbol')}"
+                f"cut short: the users of {counted(traversal.unfollowed, 'symbol')}"
                 f"{f' ({examples})' if examples else ''} are missing or incomplete{unread}"
                 "; refs lists all the uses of one"
             )
         elif note := self._mentions.note(traversal.files, ranking.tests):
             yield note
         if traversal.unread_importers:
-            yield f"cut short: the importers of {_counted(traversal.unread_importers, 'file')} are incomplete"
+            yield f"cut short: the importers of {counted(traversal.unread_importers, 'file')} are incomplete"
 
     def _notes_on_tests(self, ranking: Ranking, without_runner: int) -> Iterator[str]:
         if unfollowed := self._reach.unfollowed:
-            yield f"more tests may lie behind {_counted(unfollowed, 'symbol')} not followed in full"
+            yield f"more tests may lie behind {counted(unfollowed, 'symbol')} not followed in full"
         if ranking.is_guess:
             yield "no link leads to a test, so the tests are guessed from names, words and history"
         if self._changed and not ranking.tests and not self._reach.suite:
             yield "no test files are indexed"
         if without_runner:
-            yield f"no command is known for {_counted(without_runner, 'test file')}"
-
-
-def _counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+            yield f"no command is known for {counted(without_runner, 'test file')}"

@@ -69,6 +69,8 @@ class CallbackTypes(Protocol):
 
     def parameter(self, unit: Unit, row: int) -> Value | None: ...
 
+    def implicit(self, unit: Unit, offset: int) -> Value | None: ...
+
 
 class UseTargets(Protocol):
     """What one use means may depend on another, as a key does on the call that its literal is passed to."""

@@ -25,7 +25,7 @@ SHOP = '''
         total = sum(rows)
         return total
     --- templates/cart.html
-    <b>{{ total }}</b> {{ subtotal }} {{ total_price }} {{ Total }}
+    <b id="cart">{{ total }}</b> {{ subtotal }} {{ total_price }} {{ Total }}
     --- README.md
     Call `total` last.
     '''

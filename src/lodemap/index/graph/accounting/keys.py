@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterator
 
 from lodemap.index.analysis.terms import words_of
-from lodemap.index.graph.accounting.mentions import IN_CODE, Occurrence, remainder
+from lodemap.index.graph.accounting.mentions import IN_CODE, Occurrence, marked_lines, remainder
 from lodemap.index.search.config_keys import keys_of, split_key
-from lodemap.index.search.words import around, candidate_files, offsets_of
+from lodemap.index.search.words import candidate_files
 from lodemap.index.storage.snapshot import Snapshot
 from lodemap.parsers.languages.companions import companion
 from lodemap.parsers.registry import declaration_of
@@ -124,13 +124,7 @@ def _lines(snapshot: Snapshot, spelling: str) -> Iterator[tuple[Occurrence, str]
     """Each occurrence outside comments and docs, with the text around it and NUL in its place."""
     for mention in remainder(snapshot, spelling, ()).mentions:
         if mention.where in IN_CODE:
-            lines = snapshot.lines(mention.path)
-            # A formatter may have moved a first argument to a line of its own.
-            opening = lines[mention.line - 2] if mention.line > 1 else ""
-            text = lines[mention.line - 1].encode()
-            text = opening.encode() + text.lstrip() if opening.endswith("(") else text
-            for start in offsets_of(spelling, text):
-                yield mention, "\0".join(around(text, start, start + len(spelling.encode())))
+            yield from ((mention, line) for line in marked_lines(snapshot, mention, spelling))
 
 
 def _classify(
@@ -141,22 +135,28 @@ def _classify(
     is_script = mention.where == "text" or _is_script(snapshot, path)
     if is_script and line.lstrip().startswith("#"):
         return None
-    file = snapshot.file(path)
-    own = companion(declaration_of(file.language), "keys") if file and is_variable(spelling) else None
-    is_declared = is_variable(spelling) and is_script and _DECLARES_VARIABLE.search(line)
-    if is_declared or _SETS_VARIABLE.search(line) or (own and own.SETS and re.search(own.SETS, line)):
+    if kind := is_variable(spelling) and _variable_kind(snapshot, path, line, is_script):
+        return Occurrence(path, number, kind, True)
+    if _SETS_VARIABLE.search(line):
         return Occurrence(path, number, "set", True)
-    if is_variable(spelling):
-        is_read = _READS_VARIABLE.search(line) or (is_script and _EXPANSION.search(line))
-        is_read = is_read or (own and own.READS and re.search(own.READS, line))
-    else:
-        is_read = _READS_VARIABLE.search(line) and _QUOTED.search(line)
+    is_read = _READS_VARIABLE.search(line) and _QUOTED.search(line)
     is_placeholder = mention.where != "code" and _PLACEHOLDER.search(line)
     if is_read or is_placeholder or (is_nested_key and _LOOKUP.search(line)):
         return Occurrence(path, number, "read", True)
     if mention.where == "string" and _QUOTED.search(line):
         return Occurrence(path, number, "set" if _ENTRY.search(line) else "read")
     return None
+
+
+def _variable_kind(snapshot: Snapshot, path: str, line: str, is_script: bool) -> str:
+    """`set` or `read` if a line surely does that with a variable of the environment, else empty."""
+    file = snapshot.file(path)
+    own = companion(declaration_of(file.language), "keys") if file else None
+    forms = {
+        "set": (_SETS_VARIABLE, is_script and _DECLARES_VARIABLE, own and own.SETS),
+        "read": (_READS_VARIABLE, is_script and _EXPANSION, own and own.READS),
+    }
+    return next((kind for kind in forms if any(re.search(each, line) for each in forms[kind] if each)), "")
 
 
 def _is_script(snapshot: Snapshot, path: str) -> bool:

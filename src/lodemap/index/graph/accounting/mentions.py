@@ -104,6 +104,17 @@ def places_in(
         yield line, next((each for each in WHERE_ORDER if each in places), "")
 
 
+def marked_lines(snapshot: Snapshot, mention: Occurrence, name: str) -> list[str]:
+    """For each occurrence of a name on a mention's line, the text around it with NUL in its place.
+
+    A formatter may have moved a first argument to a line of its own, so a call that opens above is included.
+    """
+    lines = snapshot.lines(mention.path)
+    above, own = lines[mention.line - 2] if mention.line > 1 else "", lines[mention.line - 1]
+    text = (above + own.lstrip() if above.endswith("(") else own).encode()
+    return ["\0".join(around(text, at, at + len(name.encode()))) for at in offsets_of(name, text)]
+
+
 def _is_prose(unit: Unit | None) -> bool:
     """Whether a file is divided into sections. A document among tests does not have the role of one."""
     return bool(unit and unit.definitions and unit.definitions[0].kind == "section")

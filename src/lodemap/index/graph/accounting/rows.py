@@ -92,3 +92,7 @@ def line_text(snapshot: Snapshot, path: str, line: int, name: str = "") -> str:
     if len(text) > MAX_TEXT and (at := text.find(name)) > MAX_TEXT // 2:
         text = f"…{text[at - MAX_TEXT // 4 : at + MAX_TEXT]}"
     return text if len(text) <= MAX_TEXT else f"{text[: MAX_TEXT - 1]}…"
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"

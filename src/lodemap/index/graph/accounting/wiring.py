@@ -3,25 +3,30 @@
 import re
 from collections.abc import Iterator
 
-from lodemap.index.graph.accounting.mentions import Occurrence, remainder
+from lodemap.index.graph.accounting.mentions import Occurrence, marked_lines, remainder
 from lodemap.index.resolve.file.types import SymbolId
 from lodemap.index.resolve.resolver import resolver_of
-from lodemap.index.search.words import around, offsets_of
+from lodemap.index.search.words import offsets_of
 from lodemap.index.storage.snapshot import Snapshot
 from lodemap.parsers.uses import FUNCTION_KINDS, TYPE_KINDS
 from lodemap.workspace.file_roles import Role
 
-_QUOTED_PATH = re.compile(r"""(?:["'\s=]|^)((?:\w++[.:]){1,12})$""")
-_IN_EXPRESSION = re.compile(r"(?:\{[{%]|[$*#]\{)[^{}]*?(\w*+)\??\.$")
+# Each pattern is matched against a line in which NUL stands for the name.
+_DOTTED_PATH = re.compile(r"""(?:["']|[=:-] |^\s*)((?:\w++[.:]){1,12})\0(?:["']|\s*$)""")
+_IN_EXPRESSION = re.compile(r"(?:\{[{%]|[$*#]\{)[^{}]*?(\w*+)\??\.\0")
 _GETTER = re.compile(r"(?:get|is|has)([A-Z])(\w*)")
 
 
 def wired_uses(snapshot: Snapshot, symbol: SymbolId, mentions: list[Occurrence]) -> list[Occurrence]:
     """The uses among the mentions of a definition, and the templates that read it under another name."""
     outside = [each for each in mentions if each.where in ("text", "string")]
-    is_global = resolver_of(snapshot).program.unit(symbol.path).language.global_names
-    named = _by_full_name if is_global else _by_module_path
-    found = [*_in_templates(snapshot, symbol, outside), *named(snapshot, symbol, outside)]
+    language = resolver_of(snapshot).program.unit(symbol.path).language
+    found = list(_in_templates(snapshot, symbol, outside))
+    if language.global_names:
+        found += _by_full_name(snapshot, symbol, outside)
+    elif language.imports_reexport and not language.imports_names:
+        # As in Python: an import names a file, and every name of that file is a member of its module.
+        found += _by_module_path(snapshot, symbol, outside)
     return list({each[:2]: each for each in found}.values())
 
 
@@ -45,7 +50,8 @@ def _by_full_name(snapshot: Snapshot, symbol: SymbolId, mentions: list[Occurrenc
         and not ((unit := resolver.program.parsed(path)) and unit.family == family)
     }
     for each in mentions:
-        if each.path in wiring or (each.where == "string" and has_full_name(_line(snapshot, each))):
+        line = snapshot.lines(each.path)[each.line - 1]
+        if each.path in wiring or (each.where == "string" and has_full_name(line)):
             yield Occurrence(each.path, each.line, "use")
 
 
@@ -61,7 +67,7 @@ def _by_module_path(snapshot: Snapshot, symbol: SymbolId, mentions: list[Occurre
         return symbol in meanings
 
     for each in mentions:
-        for path in filter(None, map(_QUOTED_PATH.search, _texts_before(snapshot, each, name))):
+        for path in filter(None, map(_DOTTED_PATH.search, marked_lines(snapshot, each, name))):
             parts = re.split("[.:]", path[1] + name)
             if any(leads_here(parts, length) for length in range(1, len(parts))):
                 yield Occurrence(each.path, each.line, "use", True)
@@ -87,15 +93,6 @@ def _in_templates(snapshot: Snapshot, symbol: SymbolId, mentions: list[Occurrenc
     kind = "call" if definition.kind in FUNCTION_KINDS else "use"
     for name, found in spelt.items():
         for each in (each for each in found if each.where == "text"):
-            receivers = filter(None, map(_IN_EXPRESSION.search, _texts_before(snapshot, each, name)))
+            receivers = filter(None, map(_IN_EXPRESSION.search, marked_lines(snapshot, each, name)))
             if any(is_unique or match[1].replace("_", "").lower().endswith(type_name) for match in receivers):
                 yield Occurrence(each.path, each.line, kind)
-
-
-def _line(snapshot: Snapshot, mention: Occurrence) -> str:
-    return snapshot.lines(mention.path)[mention.line - 1]
-
-
-def _texts_before(snapshot: Snapshot, mention: Occurrence, name: str) -> list[str]:
-    text = _line(snapshot, mention).encode()
-    return [around(text, start, start)[0] for start in offsets_of(name, text)]

@@ -12,7 +12,7 @@ from typing import NamedTuple
 MAX_STEPS = 64
 _MAX_TYPE_LENGTH = 600
 
-NAME = r"(?:[@#$]*[^\W\d][\w$]*|\$)"
+NAME = r"(?:[@#$]*[^\W\d][\w$]*|\$\d*)"
 ARGUMENTS_START = re.compile(r"\s*(?:<[^()]*>)?\(")
 """The text from a called name to its first argument: any type arguments, then the opening bracket."""
 _STRING = r"""\"\"\".*?\"\"\"|'''.*?'''|"(?:[^"\\\n]|\\.)*+"|'(?:[^'\\\n]|\\.)*+'|`(?:[^`\\]|\\.)*+`"""

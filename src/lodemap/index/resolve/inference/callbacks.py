@@ -1,7 +1,7 @@
 """Infer the types of parameters: from the call that a function is passed to, or from a test's fixtures."""
 
 from lodemap.index.resolve.file.calls import call_around, call_before
-from lodemap.index.resolve.file.scopes import Scope
+from lodemap.index.resolve.file.scopes import Scope, ScopeKind
 from lodemap.index.resolve.file.types import External, Signature, SymbolId, Value, symbol_of
 from lodemap.index.resolve.file.unit import Unit
 from lodemap.index.resolve.inference.fixtures import Fixtures
@@ -27,9 +27,15 @@ class Callbacks:
             return self._values.yielded(fixture)
         function = unit.scopes.at(unit.binding(row).start)
         rows = unit.parameters(function)
-        return self.passed(unit, function, rows.index(row)) if row in rows else None
+        return self._passed(unit, function, rows.index(row)) if row in rows else None
 
-    def passed(self, unit: Unit, function: Scope, place: int) -> Value | None:
+    def implicit(self, unit: Unit, offset: int) -> Value | None:
+        """The type of `it` or `$0` at an offset: the first parameter of the block that declares none."""
+        blocks = (each for each in unit.scopes.at(offset).outwards() if each.kind is ScopeKind.FUNCTION)
+        block = next((each for each in blocks if not unit.parameters(each)), None)
+        return self._passed(unit, block, 0) if block else None
+
+    def _passed(self, unit: Unit, function: Scope, place: int) -> Value | None:
         """What a call passes to the parameter at a place, of a function that is one of its arguments."""
         if function.ordinal >= 0:
             return None

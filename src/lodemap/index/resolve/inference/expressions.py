@@ -168,6 +168,8 @@ class Expressions:
         if is_self and (own := self._hierarchy.enclosing(unit, offset) or own_object(unit, offset)):
             return own, ()
         meanings = self._names.lookup(unit, name, offset, is_call=is_call)
+        if name == unit.language.implicit_parameter and all(isinstance(each, Namespace) for each in meanings):
+            return self._values.implicit(unit, offset), ()
         meanings = meanings or self._extensions.unqualified(unit, name, offset)
         # An external type keeps its name, by which its extension blocks are found.
         if not meanings and unit.language.extension_blocks and name.lstrip("_")[:1].isupper():

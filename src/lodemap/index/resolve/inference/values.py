@@ -62,6 +62,10 @@ class Values:
             return self._of_generated(meaning) if isinstance(meaning, Generated) else meaning
         return None
 
+    @recursive(None)
+    def implicit(self, unit: Unit, offset: int) -> Value | None:
+        return self._callbacks().implicit(unit, offset)
+
     def is_variable(self, meaning: Meaning) -> bool:
         if isinstance(meaning, SymbolId):
             return self._program.definition(meaning).kind in VALUE_KINDS

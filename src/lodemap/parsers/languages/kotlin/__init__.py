@@ -32,6 +32,7 @@ LANGUAGES = (
         prepare=_repair,
         split_import=_split_import,
         trailing_blocks=True,
+        implicit_parameter="it",
         call_operator="invoke",
         # What Java calls a property by.
         accessors=(

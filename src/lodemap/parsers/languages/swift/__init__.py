@@ -18,6 +18,7 @@ LANGUAGES = (
         argument_labels=True,
         hides_inherited=True,
         trailing_blocks=True,
+        implicit_parameter="$0",
         extension_blocks=True,
         untyped=("Any", "AnyObject"),
         element_calls=("removeFirst", "removeLast", "popLast", "randomElement"),
