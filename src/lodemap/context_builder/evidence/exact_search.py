@@ -2,7 +2,8 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from functools import reduce
+from functools import cached_property
+from itertools import batched
 
 import numpy as np
 
@@ -19,6 +20,9 @@ MAX_LINES = 150
 _MAX_NAMED_FILES = 4
 _MAX_SCANNED_BYTES = 200_000_000
 _KEPT_BYTES = 64_000_000
+_BATCH = 200
+
+type _Text = tuple[FileInfo, bytes]
 
 
 @dataclass(frozen=True, slots=True)
@@ -43,22 +47,18 @@ class Occurrences:
 
 def find_exactly(snapshot: Snapshot, hint: str, scope: Scope) -> Occurrences:
     """The index names the files that are worth reading. Only a single word can hide inside a longer one."""
+    texts = snapshot.memoised(_Texts, lambda: _Texts(snapshot))
     likely, is_enough = _files_with_its_words(snapshot, hint)
-    lines = _scan(snapshot, hint, _admitted(likely, scope))
-    if not is_enough and lines is not None and sum(map(len, lines.values())) <= RARE_LINES:
-        files = snapshot.files().values()
-        if snapshot.memoised("bytes of text", lambda: sum(file.size for file in files)) <= _MAX_SCANNED_BYTES:
-            lines = _scan(snapshot, hint, _admitted(files, scope))
+    lines = _lines_with(hint.encode(), texts.of(likely), scope)
+    if not is_enough and lines is not None and sum(map(len, lines.values())) <= RARE_LINES and texts.are_few:
+        lines = _lines_with(hint.encode(), texts.of(snapshot.corpus().column("file_ids").tolist()), scope)
     written = hint.replace("\\", "/").removeprefix("./").lower()
-    paths = [file.path for file in _admitted(snapshot.files_with_in_path(written, MAX_LINES), scope)]
+    in_paths = snapshot.files_with_in_path(written, MAX_LINES)
+    paths = [file.path for file in in_paths if scope.admits(file.path, file.language)]
     return Occurrences(hint, lines or {}, lines is None, paths, _named(written, paths))
 
 
-def _admitted(files: Iterable[FileInfo], scope: Scope) -> Iterable[FileInfo]:
-    return (file for file in files if scope.admits(file.path, file.language)) if scope else files
-
-
-def _files_with_its_words(snapshot: Snapshot, hint: str) -> tuple[list[FileInfo], bool]:
+def _files_with_its_words(snapshot: Snapshot, hint: str) -> tuple[list[int], bool]:
     """A hint's inner words stand whole wherever it does. Of only two words, one is taken to."""
     corpus = snapshot.corpus()
     terms = [terms_of_token(word) for word in words_of(hint)]
@@ -67,20 +67,22 @@ def _files_with_its_words(snapshot: Snapshot, hint: str) -> tuple[list[FileInfo]
     if not sought:
         return [], False
     term, chunk, _ = corpus.postings([term_id(Field.TEXT, each) for each in sought])
-    holding = [
-        np.bincount(corpus.file_of[chunk[term == n]], minlength=corpus.files) > 0 for n in range(len(sought))
-    ]
-    numbers = np.flatnonzero(reduce(np.logical_and if inner else np.logical_or, holding))
-    return snapshot.files_by_id(corpus.column("file_ids")[numbers].tolist()), bool(inner) or len(sought) > 1
+    holds = np.zeros((len(sought), corpus.files), bool)
+    holds[term, corpus.file_of[chunk]] = True
+    counts = holds.sum(axis=0)
+    # A common hint is soonest found to be so in the files that have all of its words.
+    numbers = np.argsort(-counts, kind="stable")[: np.count_nonzero(counts >= (len(sought) if inner else 1))]
+    return corpus.column("file_ids")[numbers].tolist(), bool(inner) or len(sought) > 1
 
 
-def _scan(snapshot: Snapshot, hint: str, files: Iterable[FileInfo]) -> dict[str, list[int]] | None:
-    """None once there are too many lines."""
-    needle, found, total = hint.encode(), {}, 0
-    for path, text in _texts(snapshot, files):
-        numbers: list[int] = []
+def _lines_with(needle: bytes, texts: Iterable[_Text], scope: Scope) -> dict[str, list[int]] | None:
+    """In the order of the paths; None once there are too many lines."""
+    found, total = {}, 0
+    for file, text in texts:
+        if (at := text.find(needle)) < 0 or not scope.admits(file.path, file.language):
+            continue
+        numbers = found[file.path] = list[int]()
         line = counted = 0
-        at = text.find(needle)
         while at >= 0:
             line, counted = line + text.count(b"\n", counted, at), at
             numbers.append(line + 1)
@@ -88,25 +90,30 @@ def _scan(snapshot: Snapshot, hint: str, files: Iterable[FileInfo]) -> dict[str,
                 return None
             end = text.find(b"\n", at)
             at = text.find(needle, end) if end >= 0 else -1
-        if numbers:
-            found[path] = numbers
-    return found
+    return dict(sorted(found.items()))
 
 
-class _KeptTexts(dict[int, bytes]):
-    size = 0
-
-
-def _texts(snapshot: Snapshot, files: Iterable[FileInfo]) -> Iterator[tuple[str, bytes]]:
+class _Texts:
     """Decompressing costs more than searching, and the next hint reads many of the same files."""
-    kept = snapshot.memoised(_KeptTexts, _KeptTexts)
-    for file in files:
-        if (text := kept.get(file.id)) is None:
-            _, text = next(snapshot.texts([file]))
-            if kept.size < _KEPT_BYTES:
-                kept[file.id] = text
-                kept.size += len(text)
-        yield file.path, text
+
+    def __init__(self, snapshot: Snapshot) -> None:
+        self._snapshot = snapshot
+        self._kept: dict[int, _Text] = {}
+        self._size = 0
+
+    @cached_property
+    def are_few(self) -> bool:
+        return int(self._snapshot.corpus().column("size").sum()) <= _MAX_SCANNED_BYTES
+
+    def of(self, ids: list[int]) -> Iterator[_Text]:
+        """Those that are kept come first."""
+        yield from filter(None, map(self._kept.get, ids))
+        for batch in batched([each for each in ids if each not in self._kept], _BATCH, strict=False):
+            for file, text in self._snapshot.texts(self._snapshot.files_by_id(batch)):
+                if self._size < _KEPT_BYTES:
+                    self._kept[file.id] = file, text
+                    self._size += len(text)
+                yield file, text
 
 
 def _named(written: str, paths: list[str]) -> list[str]:
