@@ -1,14 +1,11 @@
 """Keep a root's history current, reading from git only the commits that were not read before."""
 
-import contextlib
-import os
 import threading
 from itertools import batched, islice
 from pathlib import Path
-from typing import Any
 
-from lodemap.index.base.codec import DamagedError, pack, unpack
 from lodemap.index.base.progress import check_cancelled
+from lodemap.index.base.value_files import load_file, save_file
 from lodemap.index.history.digests import Digest, added_lines, digest_of
 from lodemap.index.history.tables import NO_HISTORY, History
 from lodemap.workspace.commits import head_files, is_partial_clone, read_commits, read_patches, recent_commits
@@ -44,7 +41,7 @@ class HistoryStore:
         while not self._lock.acquire(timeout=0.05):
             check_cancelled()
         try:
-            if not self._stamps and (stored := _load(folder / _TABLES)):
+            if not self._stamps and (stored := load_file(folder / _TABLES)):
                 self._stamps, self._commits, self._history = (
                     stored[0],
                     stored[1],
@@ -53,7 +50,7 @@ class HistoryStore:
             if stamps != self._stamps or UNSETTLED in stamps:
                 self._update(folder)
                 self._stamps = stamps
-                _save(folder / _TABLES, [stamps, self._commits, self._history.to_plain()])
+                save_file(folder / _TABLES, [stamps, self._commits, self._history.to_plain()])
             return self._history
         except GitError:
             return NO_HISTORY
@@ -64,13 +61,15 @@ class HistoryStore:
         commits = recent_commits(self._root, MAX_COMMITS)
         if commits == self._commits:
             return
-        self._digests = self._digests or {key: Digest(*row) for key, row in _load(folder / _DIGESTS) or ()}
+        self._digests = self._digests or {
+            key: Digest(*row) for key, row in load_file(folder / _DIGESTS) or ()
+        }
         try:
             digests = self._read(commits)
         finally:
             for commit in list(islice(self._digests, max(0, len(self._digests) - _KEPT_DIGESTS))):
                 del self._digests[commit]
-            _save(folder / _DIGESTS, [(key, tuple(row)) for key, row in self._digests.items()])
+            save_file(folder / _DIGESTS, [(key, tuple(row)) for key, row in self._digests.items()])
         self._commits, self._history = commits, History.of(digests)
 
     def _read(self, commits: list[str]) -> list[Digest]:
@@ -92,21 +91,3 @@ class HistoryStore:
             known[commit] = known.pop(commit)  # What was used longest ago comes first, and is dropped first.
         # Lines that were read while a commit was still recent are left out, as a clean build would lack them.
         return [known[each] if each in small else Digest(*known[each][:-1], None) for each in commits]
-
-
-def _load(file: Path) -> Any:
-    try:
-        return unpack(file.read_bytes())
-    except OSError, DamagedError:
-        return None
-
-
-def _save(file: Path, value: Any) -> None:
-    """A failure only costs the next process the time to read the history again."""
-    scratch = file.with_suffix(f".{os.getpid()}.{threading.get_ident()}")
-    with contextlib.suppress(OSError):
-        try:
-            scratch.write_bytes(pack(value))
-            scratch.replace(file)
-        finally:
-            scratch.unlink(missing_ok=True)
