@@ -20,14 +20,16 @@ feature or explain code, and to find callers or the tests that a change affects.
 _ADVICE = """\
 ## Finding code
 
-Ask lodemap before you search or read whole files. Its answers always reflect your latest edit.
-Use its MCP tools, or the shell:
+Ask lodemap first, with its MCP tools or in the shell. Its answers are short and reflect your latest edit,
+so do not cut them or check them with grep.
 
-- `{lodemap} context "TASK" --hints "NAME WORD FILE..."`: the code that a task needs, then leads. Give it
-  the whole report, and as hints 5-10 names that you would grep for: it lists every line with a rare one.
-- `{lodemap} symbols NAME`, `show NAME`, `outline PATH`: find and read definitions.
-- `{lodemap} callers NAME`, `refs NAME`, `grep PATTERN`: find uses.
-- `{lodemap} impact --diff`: what your edits reach, and the tests to run.
+- `{lodemap} context "TASK" --hints "NAME WORD FILE..."`: start here, with the whole report and 5-10 names
+  that you would grep for. It shows the likeliest code, then leads to other places, and every line with a
+  rare hint. To ask again, add `--known ID`.
+- `{lodemap} show PATH:10-40 NAME...`: read the leads that you need, in one call. Libraries' names work too.
+- `{lodemap} refs NAME`: every use and mention. `trace FROM [TO]`: how calls flow. `history NAME`: commits.
+- `{lodemap} context --diff`: review your edits, with what they break and the tests to run.
+- `{lodemap} map`: a new project's parts, and how to build and test it.
 """
 
 
