@@ -70,6 +70,15 @@ def test_the_count_is_true_when_not_all_lines_fit(root, repo):
     assert pack.text.startswith(f"Hint lines listed: quota {listed} of 18.")
 
 
+def test_translations_do_not_make_a_hint_too_common_to_list(root, repo):
+    uses = {f"web/page_{n}.html": "<p>\n" * 70 + "{{ t('poweredBy') }}\n" for n in range(12)}
+    write(root, uses | {f"i18n/lang_{n}.json": '{"poweredBy": "x"}\n' for n in range(40)})
+    plant(root)
+    pack = repo.build_context("the card is debited too much", hints="poweredBy levy")
+    assert {(path, 71) for path in uses} <= told(pack)
+    assert re.search(r"poweredBy \d+ of 52 \(rest not in source\)", pack.text)
+
+
 def test_a_file_that_a_hint_names_is_in_the_pack(root, repo):
     named = {
         "web/static/repo-card.css": ".a { color: red }\n",

@@ -39,7 +39,7 @@ def context(
         Names, "5-10 names, words and file names you would grep for; wrong guesses are fine"
     ] = (),
     diff: Annotated[str | None, "Review changes since this git revision, e.g. HEAD"] = None,
-    max_tokens: Annotated[int | None, "Default about 2000"] = None,
+    max_tokens: Annotated[int | None, "For a longer pack; else at most about 2000"] = None,
     focus: Annotated[Names, "Files you are working in"] = (),
     known: Annotated[Names, "Left out: the id of the last pack, or path:10-40"] = (),
     paths: Paths = (),
@@ -51,12 +51,15 @@ def context(
     likeliest source, then leads to further places and tests, and every line that holds a rare hint, counted:
     no need to grep for it. In later calls, put its id in `known`."""
     tokens, size = pack_budget(repo.root, max_tokens, None)
+    is_default = tokens is None and share == Share()
     pack = repo.build_context(
         task,
         diff=diff,
         hints=hints,
-        max_tokens=share.of_tokens(PACK_TOKENS if tokens is None else min(tokens, PACK_TOKENS)),
-        max_bytes=share.of(size or PACK_BYTES),
+        max_tokens=None
+        if is_default
+        else share.of_tokens(PACK_TOKENS if tokens is None else min(tokens, PACK_TOKENS)),
+        max_bytes=None if is_default else share.of(size or PACK_BYTES),
         focus=focus,
         known=known,
         semantic=semantic,

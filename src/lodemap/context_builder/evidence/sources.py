@@ -10,6 +10,7 @@ import numpy as np
 from lodemap.context_builder.evidence.compounds import with_compounds_split
 from lodemap.context_builder.evidence.exact_search import Occurrences, find_exactly
 from lodemap.context_builder.evidence.history_matches import HistoryMatches
+from lodemap.context_builder.evidence.path_priors import is_unasked_record
 from lodemap.context_builder.evidence.term_stats import Flags, TermStats
 from lodemap.context_builder.model.vocabulary import Vocabulary
 from lodemap.context_builder.query.hints import task_of_hints, task_of_weights
@@ -97,6 +98,13 @@ class Sources:
             ):
                 weights[key] += share * weight
         return HistoryMatches(self.commits, weights)
+
+    def is_wanted(self, path: str) -> bool:
+        """Whether the file is of a kind that the task is about."""
+        file = self.snapshot.file(path)
+        return bool(file and file.role in self.task.preferred_roles) and not is_unasked_record(
+            path, self.task.terms
+        )
 
     def unknown_words(self, name: str) -> list[str]:
         """The words of a name that no file has."""

@@ -11,8 +11,11 @@ from lodemap.context_builder.query.request import Request
 from lodemap.errors import UsageError
 from lodemap.records import Lead, Pack
 
-type Summary = Callable[[Callable[[str, int], bool]], str]
-"""Words the pack's line on the hints, given whether the reader is told of a path's line."""
+type Summary = Callable[[Callable[[str, int], bool] | None], str]
+"""Words the pack's line on the hints, given whether the reader is told of a path's line.
+
+Given `None`, it returns the longest that the line can be.
+"""
 
 _UNLIMITED = 1 << 40
 _BYTES_PER_TOKEN = 3.5
@@ -59,7 +62,7 @@ class Draft:
 
     def summarise(self, summary: Summary) -> None:
         """Keep room for the summary, unless it would crowd out the code."""
-        if self._spend(escaped(summary(lambda *_: True)), _SUMMARY_SHARE):
+        if self._spend(escaped(summary(None)), _SUMMARY_SHARE):
             self._summary = summary
 
     def add(self, excerpt: Excerpt, caption: Callable[[], Caption], share: float = 1) -> bool:
@@ -92,7 +95,9 @@ class Draft:
         """Replace the leads of these files: all of them or, if they do not fit, none."""
         texts = {path: self._layout.leads(path, own) for path, own in leads.items()}
         old = "".join(self._lead_texts.get(path, "") for path in leads)
-        if fits := self._spend(("" if self._leads else LEADS) + "".join(texts.values()), share, old):
+        if fits := self._spend(
+            ("" if self._leads or not leads else LEADS) + "".join(texts.values()), share, old
+        ):
             self._leads |= leads
             self._lead_texts |= texts
         return fits

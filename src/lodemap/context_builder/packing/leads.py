@@ -5,10 +5,9 @@ from dataclasses import replace
 from functools import cached_property
 
 from lodemap.context_builder.evidence.candidates import Excerpt
-from lodemap.context_builder.evidence.exact_search import RARE_LINES
 from lodemap.context_builder.evidence.sources import Sources
 from lodemap.context_builder.packing.budget import Draft
-from lodemap.context_builder.packing.render import MAX_LINE, Pointer
+from lodemap.context_builder.packing.render import MAX_LINE, FileLeads, Pointer
 from lodemap.index.analysis.terms import TEXT_IDS, Field, spaced, term_id
 from lodemap.parsers.facts import Definition
 
@@ -50,18 +49,25 @@ class Leads:
         return False
 
     def list_hint_lines(self, most: int, share: float, *, quoted: bool) -> None:
-        """List all the lines of each hint that has at most `most`, the rarest first, while they fit."""
+        """List all the lines of each hint that has at most `most`, the rarest first, while they fit.
+
+        Lines in tests, docs, translations and copies are only numbered, and do not count against the others.
+        """
         for found in sorted(self._sources.occurrences, key=lambda each: each.count):
-            if found.count <= min(most, RARE_LINES):
-                changed = {}
-                for path, lines in found.lines.items():
-                    leads = self._draft.leads_in(path)
-                    unseen = [line for line in lines if self._draft.lacks(Excerpt(path, line, line))]
-                    marks = {line: quoted or leads.hint_lines.get(line, False) for line in unseen}
-                    if marks:
-                        changed[path] = replace(leads, hint_lines={**leads.hint_lines, **marks})
-                if changed:
-                    self._draft.set_leads(changed, share)
+            wanted = {path: lines for path, lines in found.lines.items() if self._sources.is_wanted(path)}
+            if found.count <= most and not quoted:
+                wanted = found.lines
+            if sum(map(len, wanted.values())) <= most:
+                self._draft.set_leads(self._with_hint_lines(wanted, quoted), share)
+
+    def _with_hint_lines(self, lines: dict[str, list[int]], quoted: bool) -> dict[str, FileLeads]:
+        changed = {}
+        for path, numbers in lines.items():
+            leads = self._draft.leads_in(path)
+            unseen = [line for line in numbers if self._draft.lacks(Excerpt(path, line, line))]
+            if marks := {line: quoted or leads.hint_lines.get(line, False) for line in unseen}:
+                changed[path] = replace(leads, hint_lines={**leads.hint_lines, **marks})
+        return changed
 
     def best_line(self, place: Excerpt, definition: Definition | None = None) -> int:
         """The line with most of the task's words; 0 if none says more than the definition's name."""

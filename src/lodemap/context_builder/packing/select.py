@@ -20,7 +20,9 @@ from lodemap.workspace.config import DEFAULT_PACK_BYTES
 _LEAD_SHARE, _LEAD_BYTES = 0.45, 1500
 """Leads get this share of the default budget. Of a larger one they get less, down to this many bytes."""
 _LEAST_SHOWN, _LEAST_LED = 0.01, 0.0012
-"""The probability below which code or a lead would be padding, at the default budget."""
+"""The probability below which code or a lead would be padding, in a budget of 8,000 bytes."""
+_BRIEF_SHOWN, _BRIEF_LED = 0.03, 0.006
+"""The same where no budget is given."""
 _PLAIN_FACTOR = 15
 """How far those bars rise as the best piece nears certainty: a plain answer needs little beside it."""
 _USUALLY = 0.7
@@ -40,7 +42,11 @@ def pack_ranking(draft: Draft, leads: Leads, ranking: Ranking, request: Request)
     lead_share = min(_LEAD_SHARE, max(_LEAD_BYTES / draft.size, _LEAD_SHARE * scale**2))
     best = pieces.probability.max()
     plainness = 1 + _PLAIN_FACTOR * best**4
-    least_shown, least_led = min(_LEAST_SHOWN * plainness**0.5, best / 3), _LEAST_LED * plainness
+    least_shown, least_led = (_BRIEF_SHOWN, _BRIEF_LED) if request.is_brief else (_LEAST_SHOWN, _LEAST_LED)
+    least_shown, least_led = (
+        min(least_shown * plainness**0.5, best / 3),
+        min(least_led * plainness, best / 4),
+    )
     _Code(draft, leads, pieces, request, 1 - lead_share).add_above(least_shown * scale**3 * left)
     add_hinted(leads, ranking)
     likely = pieces.by(pieces.probability, pieces.probability > least_led * scale**2 * left)

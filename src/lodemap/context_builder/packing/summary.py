@@ -8,7 +8,7 @@ from itertools import islice
 from typing import TYPE_CHECKING
 
 from lodemap import lazy
-from lodemap.context_builder.evidence.exact_search import find_exactly
+from lodemap.context_builder.evidence.exact_search import Occurrences, find_exactly
 from lodemap.context_builder.evidence.sources import Sources
 from lodemap.index.analysis.name_keys import key_of
 from lodemap.index.analysis.terms import Field, words_of
@@ -22,6 +22,7 @@ else:
 
 _TASK_WORDS, _SEARCHED_NAMES, _NEAR_FILES, _SHOWN_LENGTH = 3, 4, 12, 50
 _NEAR_ENOUGH = 72
+_ASIDE = " (rest not in source)"
 _QUOTED_NAME = re.compile(r"`(\w{4,60})(?:\(\))?`")
 
 
@@ -31,17 +32,20 @@ class HintSummary:
     best_paths: list[str]
     """The likeliest files, whose names are offered first for one that matches nothing."""
 
-    def __call__(self, is_told: Callable[[str, int], bool]) -> str:
-        counts, common = [], []
-        for found in self.sources.occurrences:
-            if found.lines:
-                told = sum(is_told(path, line) for path, lines in found.lines.items() for line in lines)
-                counts.append(f"{_shown(found.hint)} {told} of {found.count}")
-            elif found.is_common:
-                common.append(_shown(found.hint))
+    def __call__(self, is_told: Callable[[str, int], bool] | None) -> str:
+        counts = [self._count(found, is_told) for found in self.sources.occurrences if found.lines]
+        common = [_shown(found.hint) for found in self.sources.occurrences if found.is_common]
         lists = {"Hint lines listed": counts, "Too common to list": common, "No match": self._unmatched}
         sentences = [f"{title}: {', '.join(entries)}." for title, entries in lists.items() if entries]
         return " ".join(sentences) + "\n" if sentences else ""
+
+    def _count(self, found: Occurrences, is_told: Callable[[str, int], bool] | None) -> str:
+        if is_told:
+            untold = [path for path, lines in found.lines.items() for n in lines if not is_told(path, n)]
+            is_rest_aside = bool(untold) and not any(map(self.sources.is_wanted, set(untold)))
+        else:
+            untold, is_rest_aside = [], not all(map(self.sources.is_wanted, found.lines))
+        return f"{_shown(found.hint)} {found.count - len(untold)} of {found.count}" + _ASIDE * is_rest_aside
 
     @cached_property
     def _unmatched(self) -> list[str]:
