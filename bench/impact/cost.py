@@ -1,10 +1,11 @@
 """Time `lodemap impact` as a whole process, on the symbols that should cost most.
 
-    python -m bench.impact.cost ROOT [TARGET...] [--names 20] [--random 0]
+    python -m bench.impact.cost ROOT [TARGET...] [--names 20] [--random 0] [--runs 1]
 
 Beside each TARGET, it takes the names of functions and classes that occur in most source files, and asks
 about the definition of each that has the shortest path outside tests. `--random` adds a seeded sample of
 the handlers of routes, and one of all symbols. Times are of the CPU, user and system.
+On a busy machine even those vary, so each symbol gets the least time of `--runs` runs.
 """
 
 import argparse
@@ -15,6 +16,7 @@ import resource
 import subprocess
 import sys
 from collections import Counter
+from operator import itemgetter
 from pathlib import Path
 from statistics import median
 
@@ -59,6 +61,7 @@ def main():
     parser.add_argument("targets", nargs="*")
     parser.add_argument("--names", type=int, default=20)
     parser.add_argument("--random", type=int, default=0)
+    parser.add_argument("--runs", type=int, default=1)
     options = parser.parse_args()
     with Lodemap(options.root) as repo:
         targets = options.targets + repo._read(lambda snapshot: widely_named(snapshot, options.names))
@@ -66,7 +69,7 @@ def main():
         repo.impact(targets[0])  # The first query reads the history from git.
     times = []
     for target in targets:
-        seconds, answer = timed(options.root, target)
+        seconds, answer = min((timed(options.root, target) for _ in range(options.runs)), key=itemgetter(0))
         times.append(seconds)
         cut = ", cut short" if "cut short" in answer["note"] else ""
         print(

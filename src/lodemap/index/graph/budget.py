@@ -24,7 +24,7 @@ IMPORT = 60
 """Finding the files that one import names."""
 DEFINITION = 600
 """Finding the ancestors of the type that holds a definition."""
-TABLE = 50_000
+TABLE = 60_000
 """Reading all the routes, which each URL is matched against."""
 CANDIDATE, TEXT, TEXT_KILOBYTE = 15, 30, 6
 """Listing a file, loading its text, and checking whether it spells a route."""

@@ -7,6 +7,7 @@ their targets. The search for one symbol then visits only the files that hold a 
 from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import NamedTuple
 
 from lodemap.index.graph import budget as costs
@@ -53,12 +54,11 @@ class Users:
         self._resolver = resolver_of(snapshot)
         self._links: dict[SymbolId, list[Link]] = {}
         self._requests: dict[SymbolId, list[Request]] = {}
-        self._has_table = False
-        self._clients = Clients(snapshot, Budget(int(budget.limit * costs.SHARE_OF_REQUESTS)))
 
     def of(self, symbol: SymbolId, floor: int, *, virtual: bool = False) -> list[Link]:
         """The resolved uses of a symbol. `virtual` adds the calls of its base methods that may reach it."""
         if symbol not in self._links:
+            sure = [each for each in self.requests(symbol) if each.resolved]
             bases = overridden(self.snapshot, *symbol) if virtual else []
             links = incoming(
                 self.snapshot,
@@ -69,7 +69,6 @@ class Users:
             guessed = any(not link.resolved for link in links)
             of_bases = {link[:2] for base in bases if guessed for link in self.of(base, floor)}
             self.budget.spend(costs.LINK * len(links))
-            sure = (each for each in self.requests(symbol) if each.resolved)
             links = [link for link in links if link.resolved or link[:2] in of_bases]
             self._links[symbol] = links + request_links(sure, symbol)
         return self._links[symbol]
@@ -84,10 +83,14 @@ class Users:
         return self._requests[handler]
 
     def requests_to(self, routes: list[Route]) -> Found:
-        if routes and not self._has_table:
-            self._has_table = True
-            self.budget.spend(min(costs.TABLE, self.budget.left // 4))
-        return self._clients.to(routes)
+        return self._clients.to(routes) if routes else Found([], set(), False)
+
+    @cached_property
+    def _clients(self) -> Clients:
+        """The search for requests, whose own budget is smaller if the query has little left."""
+        own = Budget(min(int(self.budget.limit * costs.SHARE_OF_REQUESTS), self.budget.left))
+        self.budget.spend(min(costs.TABLE, self.budget.left // 2))
+        return Clients(self.snapshot, own)
 
     def overrides(self, symbol: SymbolId, floor: int) -> list[Link]:
         """The overrides of a member, or the types that implement an interface without saying so."""
