@@ -5,10 +5,9 @@ from typing import Literal
 from lodemap.errors import UsageError
 from lodemap.index.graph.cycles import cycles_in
 from lodemap.index.graph.imports import imported_files
+from lodemap.index.search.code_files import code_files
 from lodemap.index.storage.snapshot import Snapshot
-from lodemap.parsers.registry import has_parser
 from lodemap.records import FileGraph
-from lodemap.workspace.file_roles import Role
 from lodemap.workspace.path_filter import Scope
 from lodemap.workspace.paths import parent_of
 
@@ -31,10 +30,3 @@ def file_graph(
             links.setdefault(node[path], set()).update(imported)
     edges = [(source, target) for source in sorted(links) for target in sorted(links[source] - {source})]
     return FileGraph(tuple(sorted(set(links).union(*links.values()))), tuple(edges), tuple(cycles_in(edges)))
-
-
-def code_files(snapshot: Snapshot) -> list[str]:
-    files = snapshot.files().values()
-    return [
-        info.path for info in files if has_parser(info.language) and info.role not in (Role.DOC, Role.DATA)
-    ]

@@ -16,6 +16,7 @@ from lodemap.index.impact.suite import is_inline_test, is_test_case, suite_of
 from lodemap.index.impact.traversal import affected, can_be_used
 from lodemap.index.impact.users import Place, Users
 from lodemap.index.resolve.file.types import SymbolId
+from lodemap.index.resolve.inference.fixtures import fixture_name
 from lodemap.index.resolve.inheritance import overridden
 from lodemap.index.resolve.resolver import resolver_of
 from lodemap.index.routes.table import table_of
@@ -147,6 +148,9 @@ class Reach:
 
     def _follow_links(self, users: Users, links: list[Link], probability: float, *, is_linked: bool) -> None:
         self._users.budget.spend(costs.STEP * len(links))
+        # A test that names a fixture has it called.
+        used = links[0].target if links else None
+        is_fixture = used and fixture_name(resolver_of(users.snapshot).program.unit(used.path), used.ordinal)
         for link in links:
             if not self._snapshot.has(link.path):
                 continue
@@ -155,7 +159,7 @@ class Reach:
                     self._count(link.path, probability * _IMPORT)
             elif (user := affected(self._snapshot, users.snapshot, link)) or link.holder < 0:
                 place = Place(link.path, user.ordinal if user else _TOP_LEVEL)
-                further = probability * (_CALL if link.kind == "call" else _USE)
+                further = probability * (_CALL if is_fixture or link.kind == "call" else _USE)
                 if is_linked and link.resolved:
                     self.linked.add(place)
                     further = max(further, LEAST_PROBABILITY)

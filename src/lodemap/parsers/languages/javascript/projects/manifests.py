@@ -5,15 +5,13 @@ from typing import TYPE_CHECKING, Any
 
 from lodemap import lazy
 from lodemap.parsers.jsonc import read_jsonc
-from lodemap.parsers.manifests import table_at
+from lodemap.parsers.manifests import load_yaml, table_at
 from lodemap.parsers.tree import FileTree
 
 if TYPE_CHECKING:
     import json5
-    import yaml
 else:
     json5 = lazy.module("json5")
-    yaml = lazy.module("yaml")
 
 # The JSON5 parser is slow, and real settings are far shorter.
 _MAX_JSON5_LENGTH = 100_000
@@ -39,8 +37,8 @@ def read_yaml(tree: FileTree, path: str) -> dict[str, Any]:
     if not tree.has(path):
         return {}
     try:
-        return table_at(yaml.load(tree.text(path), yaml.BaseLoader))
-    except yaml.YAMLError, RecursionError:
+        return load_yaml(tree.text(path))
+    except ValueError:
         return {}
 
 
