@@ -11,7 +11,7 @@ An oracle script prints one JSON object, with paths relative to ROOT. Either key
         tree, and null where the oracle does not know. `declared` says that a target is a function, method or
         class, and not a local that holds one: only such calls count towards recall.
 
-No compiler sees a request to a route or the name of a template, so those links are left out.
+No compiler sees the name of a template, so imports count only between the kinds of file that the oracle reads.
 """
 
 import argparse
@@ -25,9 +25,6 @@ from pathlib import Path
 
 from lodemap import Lodemap
 from lodemap.errors import NotFoundError
-from lodemap.index.graph.accounting.routes import requested_handlers
-from lodemap.index.routes.lookup import target_text
-from lodemap.index.search.targets import find_target
 
 
 @dataclass
@@ -109,18 +106,12 @@ def _lines(repo: Lodemap, path: str) -> list[str]:
 def _resolved_calls(repo: Lodemap, path: str) -> dict[int, set[str]]:
     by_line = defaultdict(set)
     try:
-        requests = repo._read(lambda snapshot: _requests(snapshot, path))
         for call in repo.callees(path):
-            if call.confidence == "resolved" and (call.line, call.target) not in requests:
+            if call.confidence == "resolved":
                 by_line[call.line].add(call.target)
     except NotFoundError:
         pass
     return by_line
-
-
-def _requests(snapshot, path: str) -> set[tuple[int, str]]:
-    links = requested_handlers(snapshot, find_target(snapshot, path))
-    return {(link.line, target_text(snapshot, link.target)) for link in links}
 
 
 def _symbol(outline: dict, target: dict) -> str:

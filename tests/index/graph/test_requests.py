@@ -159,7 +159,7 @@ def test_the_uses_of_a_route_are_its_own_requests(root):
 def test_a_client_calls_the_handler(root):
     with repository(root, API + "--- web.js\nfunction create() { axios.post('/api/books') }\n") as repo:
         assert [(each.target, each.confidence) for each in repo.callees("create")] == [
-            ("api.py:add", "resolved")
+            ("api.py:add", "guess")
         ]
 
 

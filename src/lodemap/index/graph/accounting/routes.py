@@ -30,8 +30,8 @@ def route_note(snapshot: Snapshot, route: Route) -> str:
 
 
 def requested_handlers(snapshot: Snapshot, target: Target) -> Iterator[Link]:
+    """These are guesses: what the code surely calls is an HTTP client, and any server may answer."""
     for request in requests_from(snapshot, target.path, target.start_line, target.end_line):
         places = set(map(place_of, request.routes))
         for place in sorted(each for each in places if isinstance(each, SymbolId)):
-            is_sure = request.resolved and len(places) == 1
-            yield Link(request.path, request.line, request.holder, place, "call", is_sure)
+            yield Link(request.path, request.line, request.holder, place, "call", False)
