@@ -29,6 +29,10 @@ class AmbiguousError(LodemapError, LookupError):
         self.candidates = candidates
 
 
+class IncompleteIndexError(LodemapError):
+    """A huge tree is still being indexed, and the part that is done gives no answer to trust."""
+
+
 class StorageError(LodemapError):
     """The cache folder cannot be written."""
 

@@ -246,6 +246,7 @@ class Progress:
     stage: str
     done: int
     total: int
+    seconds_left: float | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -284,3 +285,5 @@ class Status:
     index: str
     freshness: str
     polling: PollingCause = ""
+    backlog: int = 0
+    """How many files of a huge tree have yet to be indexed."""

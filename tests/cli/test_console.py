@@ -52,7 +52,12 @@ def test_the_progress_bar_waits_for_long_work(capsys, monkeypatch):
     bar = ProgressBar()
     bar(Progress("indexing", 1, 40))
     assert capsys.readouterr().err == ""
-    eventually(lambda: bar(Progress("indexing", 17, 40)) or "17/40" in capsys.readouterr().err)
+    eventually(
+        lambda: (
+            bar(Progress("indexing", 17, 40, 200))
+            or re.search("17/40.*about 3 min left", capsys.readouterr().err)
+        )
+    )
     bar.clear()
 
 

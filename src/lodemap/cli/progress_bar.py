@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING
 
 from lodemap import lazy
 from lodemap.records import Progress
+from lodemap.tools.render import time_left
 
 if TYPE_CHECKING:
     from rich import console, progress
@@ -30,9 +31,9 @@ class ProgressBar:
         if step.stage != self._stage:
             for task in bar.task_ids:
                 bar.remove_task(task)
-            bar.add_task(step.stage, total=None, completed=step.done)
+            bar.add_task(step.stage, total=None, completed=step.done, left="")
             self._stage = step.stage
-        bar.update(bar.task_ids[0], completed=step.done, total=step.total or None)
+        bar.update(bar.task_ids[0], completed=step.done, total=step.total or None, left=time_left(step))
 
     def clear(self) -> None:
         if self._bar:
@@ -46,6 +47,7 @@ def _started_bar() -> progress.Progress:
         progress.BarColumn(),
         progress.MofNCompleteColumn(),
         progress.TimeElapsedColumn(),
+        progress.TextColumn("{task.fields[left]}"),
         console=console.Console(stderr=True),
         transient=True,
         redirect_stdout=False,

@@ -3,6 +3,7 @@
 The modules that answer queries are loaded on first use, so that a command pays only for its own.
 """
 
+import os
 from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING, Literal
 
@@ -45,6 +46,7 @@ if TYPE_CHECKING:
     from lodemap.index.search import language_names, targets
     from lodemap.index.search import outline as outlines
     from lodemap.index.search import symbols as symbol_search
+    from lodemap.index.sync import clues
     from lodemap.workspace import config
 else:
     pack_builder = lazy.module("lodemap.context_builder.build")
@@ -65,6 +67,7 @@ else:
     outlines = lazy.module("lodemap.index.search.outline")
     symbol_search = lazy.module("lodemap.index.search.symbols")
     targets = lazy.module("lodemap.index.search.targets")
+    clues = lazy.module("lodemap.index.sync.clues")
     config = lazy.module("lodemap.workspace.config")
 
 _LEAST_BYTES = 200
@@ -134,9 +137,10 @@ class Lodemap(Workspace):
             task,
             scope,
             by_meaning,
-            lambda snapshot, similar: pack_builder.build_context(
-                snapshot, request, self._history(), similar, self._index.folder
+            lambda snapshot, history, similar: pack_builder.build_context(
+                snapshot, request, history, similar, self._index.folder
             ),
+            lambda: clues.Clues([*request.focus, *request.hints], task, scope=scope),
         )
 
     def search(
@@ -155,9 +159,10 @@ class Lodemap(Workspace):
             text,
             scope,
             semantic,
-            lambda snapshot, similar: ranked_search.search(
-                snapshot, text, scope, _count(limit), self._history(), similar
+            lambda snapshot, history, similar: ranked_search.search(
+                snapshot, text, scope, _count(limit), history, similar
             ),
+            lambda: clues.Clues(task=text, scope=scope),
         )
 
     def search_semantic(
@@ -189,7 +194,12 @@ class Lodemap(Workspace):
         return self._read(
             lambda snapshot: symbol_search.search_names(
                 snapshot, query, kind=kind, scope=scope, limit=_count(limit)
-            )
+            ),
+            lambda: (
+                clues.Clues(task=query, scope=scope)
+                if query.split()[1:]
+                else clues.Clues([query], scope=scope)
+            ),
         )
 
     def grep(
@@ -215,28 +225,39 @@ class Lodemap(Workspace):
                 context=_count(context, "context"),
                 scope=scope,
                 limit=_count(limit),
-            )
+            ),
+            lambda: clues.of_pattern(pattern, literal, ignore_case, scope),
         )
 
     def outline(self, path: PathLike, *, limit: int = 0) -> Results[Symbol]:
         """A file's symbols, in source order."""
-        return _cut(self._read(lambda snapshot: outlines.outline(snapshot, path)), limit)
+        found = self._read(
+            lambda snapshot: outlines.outline(snapshot, path),
+            lambda: clues.Clues(as_strings(path), is_exact=True),
+        )
+        return _cut(found, limit)
 
     def tree(self, folder: PathLike = ".", *, nested: bool = False, limit: int = 0) -> Results[FileOutline]:
         """The files below a folder, each with its top-level symbols or, with `nested`, all of them."""
-        return self._read(lambda snapshot: outlines.tree(snapshot, folder, _count(limit), nested=nested))
+        return self._read(
+            lambda snapshot: outlines.tree(snapshot, folder, _count(limit), nested=nested),
+            lambda: clues.Clues(folder=os.fspath(folder), is_exact=True),
+        )
 
     def show(self, target: str) -> Snippet:
         """The source of a name, a qualified name, `path:name`, `path:line`, `path:10-40` or a path.
 
         The target may also be a route, a key of the configuration, or a name from an installed package.
         """
-        return self._read(lambda snapshot: snippets.show(snapshot, target))
+        return self._read(lambda snapshot: snippets.show(snapshot, target), lambda: clues.Clues([target]))
 
     def show_many(self, targets: Several, *, max_bytes: int = 24_000) -> list[Snippet | BadTarget]:
         """`show` for each target, within one budget. A bad target does not fail the others."""
         named, room = as_strings(targets), _count(max_bytes, "max_bytes", _LEAST_BYTES)
-        return self._read(lambda snapshot: snippets.show_many(snapshot, named, room))
+        return self._read(
+            lambda snapshot: snippets.show_many(snapshot, named, room - len(snapshot.caveat)),
+            lambda: clues.Clues(named),
+        )
 
     def imports(self, path: PathLike, *, limit: int = 0) -> Results[Import]:
         """What a file imports, and the files that each import names."""
@@ -328,7 +349,11 @@ class Lodemap(Workspace):
         return self._read(lambda snapshot: file_graph.file_graph(snapshot, by=by, scope=scope))
 
     def _links(self, kind: str, target: str, limit: int) -> Results[Reference]:
-        return _cut(self._read(lambda snapshot: getattr(symbol_links, kind)(snapshot, target)), limit)
+        found = self._read(
+            lambda snapshot: getattr(symbol_links, kind)(snapshot, target),
+            lambda: None if kind == "callees" else clues.of_uses(self.root, target),
+        )
+        return _cut(found, limit)
 
     def _scope(self, paths: Several, exclude: Several, languages: str | Iterable[str]) -> Scope:
         meant = [name for one in as_strings(languages) for name in language_names.languages_meant(one)]

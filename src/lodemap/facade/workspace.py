@@ -10,9 +10,10 @@ from typing import TYPE_CHECKING, Self
 
 from lodemap import lazy
 from lodemap.errors import LodemapError
-from lodemap.index.base.progress import JobControl, Signal, cancel_on, current_signals
+from lodemap.index.base.progress import JobControl, Signal, call_start, cancel_on, current_signals
+from lodemap.index.storage.backlog import Backlog
 from lodemap.index.storage.snapshot import Snapshot
-from lodemap.index.sync.index import Index
+from lodemap.index.sync.index import BacklogError, Index
 from lodemap.records import BuildReport, Progress, Status
 from lodemap.workspace.path_filter import Scope
 from lodemap.workspace.paths import find_root, relative_path
@@ -20,16 +21,22 @@ from lodemap.workspace.paths import find_root, relative_path
 if TYPE_CHECKING:
     from lodemap.index import semantic as semantic_search
     from lodemap.index.history import store as history_store
+    from lodemap.index.history import tables as history_tables
     from lodemap.index.history.tables import History
     from lodemap.index.semantic import Semantic, Similarity
-    from lodemap.index.sync import live
+    from lodemap.index.sync import early, live
+    from lodemap.index.sync.clues import Clues
 else:
     history_store = lazy.module("lodemap.index.history.store")
     semantic_search = lazy.module("lodemap.index.semantic")
+    history_tables = lazy.module("lodemap.index.history.tables")
+    early = lazy.module("lodemap.index.sync.early")
     live = lazy.module("lodemap.index.sync.live")
 
 PathLike = str | os.PathLike[str]
 Several = PathLike | Iterable[PathLike]
+
+_FILES_WORTH_A_THREAD = 20
 
 
 class Workspace:
@@ -125,32 +132,59 @@ class Workspace:
             skipped, folder = tuple(snapshot.skipped()), str(self._index.folder)
             polling = watcher.polling_cause if watcher else ""
             files, symbols = snapshot.totals()[:2]
+            languages, backlog = snapshot.languages(), len(Backlog(snapshot.db))
             return Status(
-                str(self.root), files, symbols, snapshot.languages(), skipped, folder, freshness, polling
+                str(self.root), files, symbols, languages, skipped, folder, freshness, polling, backlog
             )
 
-        return self._read(status)
-
-    def _read[T](self, question: Callable[[Snapshot], T]) -> T:
         with self._job() as job:
-            return self._index.read(question, job)
+            return self._index.read_now(status, job, partial=True)
+
+    def _read[T](
+        self,
+        question: Callable[[Snapshot], T],
+        clues: Callable[[], Clues | None] = lambda: None,
+        meanwhile: Callable[[], object] | None = None,
+    ) -> T:
+        """While a huge tree is being indexed, `clues` allow an early answer. Without any it is refused.
+
+        `meanwhile` prepares for the question, on another thread, if there are many files to index first.
+        """
+        started = call_start()
+        with contextlib.suppress(BacklogError), self._job(meanwhile=meanwhile) as job:
+            return self._index.read_now(question, job)
+        with self._job() as job:
+            return early.answer_early(self._index, question, clues(), started, job)
 
     @contextlib.contextmanager
     def _job(
-        self, progress: Callable[[Progress], None] | None = None, cancel: Signal | None = None
+        self,
+        progress: Callable[[Progress], None] | None = None,
+        cancel: Signal | None = None,
+        meanwhile: Callable[[], object] | None = None,
     ) -> Iterator[JobControl]:
         """The progress reporting and cancellation of one call."""
         last: Progress | None = None
+        signals = (self._closed, cancel, *current_signals())
+
+        def prepare(work: Callable[[], object]) -> None:
+            with contextlib.suppress(LodemapError):  # The question will meet the same fault.
+                JobControl(None, *signals).run(lambda _: work(), None)
 
         def report(step: Progress) -> None:
-            nonlocal last
+            nonlocal last, meanwhile
             self.progress = last = step
+            if meanwhile and step.total >= _FILES_WORTH_A_THREAD:
+                threading.Thread(
+                    target=prepare, args=[meanwhile], name="lodemap-prepare", daemon=True
+                ).start()
+                meanwhile = None
             if listener := progress or self._on_progress:
                 listener(step)
 
         self._check_open()
         try:
-            yield JobControl(report, self._closed, cancel, *current_signals())
+            yield JobControl(report, *signals)
         finally:
             if self.progress is last:
                 self.progress = None
@@ -169,17 +203,34 @@ class Workspace:
             return self._vectors
 
     def _rank[T](
-        self, text: str, scope: Scope, semantic: bool, question: Callable[[Snapshot, Similarity | None], T]
+        self,
+        text: str,
+        scope: Scope,
+        semantic: bool,
+        question: Callable[[Snapshot, History, Similarity | None], T],
+        clues: Callable[[], Clues],
     ) -> T:
-        if not semantic or not text.strip():
-            return self._read(lambda snapshot: question(snapshot, None))
+        """An early answer goes by words alone: neither git nor an embedder may hold it up."""
+
+        def by_words(snapshot: Snapshot) -> T:
+            return question(snapshot, history_tables.NO_HISTORY if snapshot.caveat else self._history(), None)
+
+        if not semantic or not text.strip() or self._has_backlog():
+            return self._read(by_words, clues, meanwhile=self._history)
         # The text is embedded first, so that a slow embedder does not hold up other threads.
         with self._job() as job:
             similar = self._semantic().ask(text, job, scope)
         with self._job() as job:  # `ask` has just brought the index up to date.
             return self._index.read(
-                lambda snapshot: question(snapshot, similar(snapshot)), job, (), exclusive=True
+                lambda snapshot: question(snapshot, self._history(), similar(snapshot)),
+                job,
+                (),
+                exclusive=True,
             )
+
+    def _has_backlog(self) -> bool:
+        with self._job() as job:
+            return self._index.read_now(lambda snapshot: bool(Backlog(snapshot.db)), job, partial=True)
 
     def _history(self) -> History:
         with self._lock:

@@ -1,10 +1,11 @@
 """The tools. A function's docstring and keyword parameters are what the model reads, so they are brief."""
 
+import contextlib
 import os
 from collections.abc import Callable, Sequence
 from typing import Annotated, Literal
 
-from lodemap.errors import NotFoundError, UsageError
+from lodemap.errors import IncompleteIndexError, NotFoundError, UsageError
 from lodemap.facade import Lodemap
 from lodemap.records import BadTarget, Reference, Results
 from lodemap.tools import render
@@ -87,13 +88,15 @@ def search(
     misspelt name. text: code and docs ranked by words. semantic: by meaning too; needs an embedder."""
     end = offset + min(limit or _MOST_ROWS, _MOST_ROWS)
     if mode == "symbol":
-        found = repo.search_symbols(
-            query, kind=kind, limit=end, paths=paths, exclude=exclude, languages=languages
-        )
         # Several words that name no symbol are a question, and a second call would only cost a turn.
-        if found or kind or len(query.split()) == 1:
-            advice = 'No symbol matches. Try mode="text", or grep.'
-            return _listed(found, render.symbols, offset, share, advice)
+        may_be_a_question = not kind and len(query.split()) != 1
+        with contextlib.suppress(IncompleteIndexError) if may_be_a_question else contextlib.nullcontext():
+            found = repo.search_symbols(
+                query, kind=kind, limit=end, paths=paths, exclude=exclude, languages=languages
+            )
+            if found or not may_be_a_question:
+                advice = 'No symbol matches. Try mode="text", or grep.'
+                return _listed(found, render.symbols, offset, share, advice)
     hits = repo.search(
         query, semantic=mode == "semantic", limit=end, paths=paths, exclude=exclude, languages=languages
     )
@@ -273,7 +276,7 @@ def _folder_page(repo: Lodemap, folder: str, offset: int, share: Share) -> str:
         files = repo.tree(folder, limit=offset + count)
         rows = render.tree(file for file in files if file.path not in earlier)
         if (fit := len(fitting(rows, share.of(LIST_BYTES)))) == len(rows):
-            return page(rows, offset, files.total, share, empty="No file is indexed.")
+            return page(rows, offset, files.total, share, empty="No file is indexed.", note=files.note)
         count = min(fit, count - 1)
 
 

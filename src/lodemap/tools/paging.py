@@ -59,7 +59,7 @@ def fitting(rows: Iterable[str], room: int) -> list[str]:
 def page(rows: Sequence[str], offset: int, total: int, share: Share, *, empty: str, note: str = "") -> str:
     """`rows` start at `offset` in a list of `total`."""
     if not rows:
-        return f"The list has only {total:,} entries." if total else note or empty
+        return f"The list has only {total:,} entries.\n{note}".rstrip() if total else note or empty
     shown = fitting(rows, share.of(LIST_BYTES))
     end = offset + len(shown)
     rest = f"[{total - end:,} more of {total:,}: repeat with offset={end}]" if end < total else ""

@@ -248,6 +248,8 @@ def status(state: Status, window: slice, style: Style = PLAIN) -> Iterator[str]:
     by_size = sorted(state.languages.items(), key=lambda entry: (-entry[1], entry[0]))
     yield f"{style.name('root')}: {printable(state.root)}"
     yield f"{style.name('indexed')}: {state.files:,} files, {state.symbols:,} symbols"
+    if state.backlog:
+        yield f"{style.name('not yet indexed')}: {state.backlog:,} files, so answers are partial"
     yield f"{style.name('languages')}: {', '.join(f'{language} {files:,}' for language, files in by_size)}"
     yield f"{style.name('kept in')}: {printable(state.index)}"
     yield f"{style.name('kept fresh by')}: {state.freshness}"
@@ -266,7 +268,14 @@ def build_report(report: BuildReport) -> str:
 
 
 def progress(step: Progress) -> str:
-    return f"{step.stage}: {step.done:,} of {step.total:,}" if step.total else step.stage
+    state = f"{step.stage}: {step.done:,} of {step.total:,}" if step.total else step.stage
+    return ", ".join(filter(None, (state, time_left(step))))
+
+
+def time_left(step: Progress) -> str:
+    if (seconds := step.seconds_left) is None:
+        return ""
+    return f"about {seconds:.0f} s left" if seconds < 90 else f"about {seconds / 60:.0f} min left"
 
 
 def _section(title: str, rows: Sequence[str], window: slice, style: Style) -> Iterator[str]:

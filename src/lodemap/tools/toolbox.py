@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 from lodemap import lazy
 from lodemap.errors import LodemapError, NotFoundError, UsageError
 from lodemap.facade import Lodemap
+from lodemap.index.base.progress import one_call
 from lodemap.tools.paging import LIST_BYTES, Share, clipped
 from lodemap.tools.table import ROOT, Tool, tool_named
 from lodemap.workspace.paths import printable
@@ -35,6 +36,7 @@ class Toolbox:
     def __init__(self, repo: Lodemap, *more: Lodemap) -> None:
         self.repos = (repo, *more)
 
+    @one_call()
     def call(self, name: str, arguments: Arguments = None) -> Reply:
         """Run a tool on a mapping or on JSON text. A model's mistake is a reply, not an exception."""
         try:

@@ -16,7 +16,7 @@ from lodemap.index.analysis.terms import Field, term_id
 from lodemap.index.storage import fact_cache, postings
 from lodemap.index.storage.cleanup import clean
 from tests.trees import commit_all, git, names, write
-from tests.waiting import workers_of
+from tests.waiting import eventually, workers_of
 
 
 def modules(count, word="f"):
@@ -217,3 +217,14 @@ def test_threads_share_an_instance_beside_an_event_loop(root, repo):
             return await asyncio.gather(*(loop.run_in_executor(pool, edit_and_ask, n) for n in range(20)))
 
     assert asyncio.run(main()) == [f"t{n}.py" for n in range(20)]
+
+
+def test_a_first_pack_has_the_history_read_during_the_build(root, repo):
+    commit_all(write(root, modules(30)))
+
+    def wait_for_history(step):
+        if step.done == step.total > 0:
+            eventually((repo._index.folder / "history").exists)
+
+    with Lodemap(root, progress=wait_for_history) as first:
+        assert first.build_context("files f7").text == repo.build_context("files f7").text

@@ -10,6 +10,8 @@ from lodemap.errors import CancelledError
 from lodemap.records import Progress
 
 _REPORT_SECONDS = 0.05
+_SETTLING_SECONDS = 2.0
+"""Until then workers are starting, and the rate says little."""
 
 
 class Signal(Protocol):
@@ -19,6 +21,7 @@ class Signal(Protocol):
 
 
 _signals: ContextVar[tuple[Signal, ...]] = ContextVar("lodemap cancellation", default=())
+_call_start: ContextVar[float] = ContextVar("lodemap call start", default=0.0)
 
 
 @contextlib.contextmanager
@@ -29,6 +32,21 @@ def cancel_on(signal: Signal) -> Iterator[None]:
         yield
     finally:
         _signals.reset(token)
+
+
+@contextlib.contextmanager
+def one_call() -> Iterator[None]:
+    """The queries inside the block serve one call of a tool, and share the time that it may wait."""
+    token = _call_start.set(time.monotonic())
+    try:
+        yield
+    finally:
+        _call_start.reset(token)
+
+
+def call_start() -> float:
+    """When the call at hand began, by `time.monotonic`. Outside `one_call`, that is now."""
+    return _call_start.get() or time.monotonic()
 
 
 def current_signals() -> tuple[Signal, ...]:
@@ -51,6 +69,7 @@ class JobControl:
         self._report = report
         self.signals = tuple(filter(None, signals))
         self._stage, self._next_report = "", 0.0
+        self._first_work_left, self._work_began = 0, 0.0
         self._on_check: Callable[[], None] | None = None
 
     def calling(self, on_check: Callable[[], None]) -> JobControl:
@@ -72,10 +91,17 @@ class JobControl:
         finally:
             _signals.reset(token)
 
-    def advance(self, stage: str, done: int, total: int) -> None:
-        """Report progress: always for a stage's first and last steps, and otherwise at a limited rate."""
+    def advance(self, stage: str, done: int, total: int, work_left: int = 0) -> None:
+        """Report progress: always for a stage's first and last steps, and otherwise at a limited rate.
+
+        `work_left` is in any unit that takes an even time. The rate at which it falls gives the time left.
+        """
         now = time.monotonic()
+        if work_left > self._first_work_left:
+            self._first_work_left, self._work_began = work_left, now
         if self._report and (stage != self._stage or done == total > 0 or now >= self._next_report):
             self._stage, self._next_report = stage, now + _REPORT_SECONDS
-            self._report(Progress(stage, done, total))
+            elapsed, work_done = now - self._work_began, self._first_work_left - work_left
+            is_known = work_left and work_done and elapsed >= _SETTLING_SECONDS
+            self._report(Progress(stage, done, total, elapsed * work_left / work_done if is_known else None))
         self.check()

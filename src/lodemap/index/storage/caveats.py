@@ -1,4 +1,4 @@
-"""Warnings that go with an answer: a guessed encoding, broken settings, a failure of git."""
+"""Warnings that go with an answer: a partial index, a guessed encoding, broken settings, a failure of git."""
 
 from collections.abc import Iterable
 
@@ -27,7 +27,8 @@ def file_caveat(snapshot: Snapshot, path: str) -> str:
 def caveats_of(snapshot: Snapshot, shown: Iterable[str] = ()) -> list[str]:
     """The notes for any answer, then those for the files whose text it shows."""
     git = Store(snapshot.db).entry(GIT_ENTRY)
-    return [*settings_notes(snapshot.root), *([git.reason] if git else []), *_file_caveats(snapshot, shown)]
+    notes = (snapshot.caveat, *settings_notes(snapshot.root), git.reason if git else "")
+    return [*filter(None, notes), *_file_caveats(snapshot, shown)]
 
 
 def encoding_note(snapshot: Snapshot, shown: Iterable[str]) -> str:

@@ -65,6 +65,8 @@ class Snapshot:
         self.version = -1
         self.memo: dict[Any, Any] = {}
         """A cache for any derived data. It is emptied whenever the index changes."""
+        self.caveat = ""
+        """Set while a query runs on the partial index of a huge tree: what its answer has to say."""
         self._by_path: dict[str, FileInfo | None] = {}
         self._kept: OrderedDict[tuple[str, str], _Kept] = OrderedDict()
         self._kept_bytes = 0

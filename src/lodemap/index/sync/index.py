@@ -109,13 +109,14 @@ class Index:
         only: Collection[str] | None = None,
         *,
         exclusive: bool = False,
+        partial: bool = False,
     ) -> T:
-        """Like `read`, but it raises `BacklogError` and does not wait for a backlog."""
+        """Like `read`, but a backlog raises `BacklogError` or, with `partial`, is just missing."""
         pool = self._exclusive_snapshot if exclusive else self._snapshots
         begun_before, job = self._refreshes_begun, job.calling(self.right_of_way.claim)
 
         def check_whole(db: sqlite3.Connection) -> None:
-            if Backlog(db):
+            if not partial and Backlog(db):
                 raise BacklogError
 
         def answer(snapshot: Snapshot) -> T:
@@ -158,6 +159,10 @@ class Index:
             if is_done:
                 return Update(*totals, parsed, removed)
             self.right_of_way.give_way(job)
+
+    def work_off(self, wanted: list[str] | None, job: JobControl, is_enough: Callable[[int], bool]) -> None:
+        """Index some of the backlog, as `Updater.work_off` does."""
+        self._as_writer(lambda _: self._work_off(wanted, job, is_enough), job)
 
     def get_ready(self, job: JobControl) -> None:
         """Spare the next edit the start of a worker."""

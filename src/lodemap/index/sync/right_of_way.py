@@ -35,7 +35,7 @@ class RightOfWay:
                 os.utime(f"{folder}/asked")
 
     def take_turn(self) -> Callable[[int], bool]:
-        """Begin a build's turn. The result tells, from the number of files done, whether to end it."""
+        """Begin a build's turn. The result tells, from the number of bytes done, whether to end it."""
         if (folder := self._folder()) and not (file := folder / "asked").exists():
             with contextlib.suppress(OSError):
                 file.touch()

@@ -35,7 +35,7 @@ else:
 HUGE_FILES, HUGE_BYTES = 30_000, 200_000_000
 """New files past either limit go into the backlog. Size decides and not time, so a slow machine changes no
 answer on an ordinary tree."""
-SLICE_BYTES = 64_000_000
+SLICE_BYTES = 100_000_000
 """How much of the backlog one transaction takes."""
 _FILE_BYTES = 2000
 """A file takes as long as this many bytes more, however short it is."""
@@ -64,7 +64,7 @@ class _Countdown:
         self._report()
 
     def _report(self) -> None:
-        self._job.advance("indexing", self._done, self._total)
+        self._job.advance("indexing", self._done, self._total, self._weight)
 
 
 def _weight(file: Unread) -> int:
@@ -131,7 +131,7 @@ class Updater:
     ) -> Work:
         """Index a slice of the backlog: these files in this order or, without any, those that are next.
 
-        It ends early once `is_enough`, which is told how many files it has done.
+        It ends early once `is_enough`, which is told how many bytes it has done.
         """
         store, backlog, postings = Store(db), Backlog(db), PostingsWriter(db)
         left = {file.path: file for file in backlog.files()}
@@ -145,7 +145,7 @@ class Updater:
 
         def on_done(file: Unread) -> None:
             nonlocal done
-            done += 1
+            done += _weight(file)
             backlog.remove(file.path)
             countdown.step(file)
             checkpoint()
