@@ -3,7 +3,6 @@
 import os
 import re
 from collections.abc import Iterator, Sequence
-from contextlib import ExitStack
 from dataclasses import replace
 from itertools import accumulate
 from typing import TYPE_CHECKING
@@ -11,6 +10,7 @@ from typing import TYPE_CHECKING
 from lodemap import lazy
 from lodemap.errors import AmbiguousError, NotFoundError, UsageError
 from lodemap.index.search.targets import Target, find_target
+from lodemap.index.search.unindexed import Parser
 from lodemap.index.storage.caveats import file_caveat
 from lodemap.index.storage.snapshot import Snapshot
 from lodemap.records import BadTarget, Snippet
@@ -18,11 +18,9 @@ from lodemap.workspace.paths import printable
 
 if TYPE_CHECKING:
     from lodemap.index.graph.accounting import keys
-    from lodemap.index.search import unindexed
     from lodemap.index.search.installed import lookup
 else:
     keys = lazy.module("lodemap.index.graph.accounting.keys")
-    unindexed = lazy.module("lodemap.index.search.unindexed")
     lookup = lazy.module("lodemap.index.search.installed.lookup")
 
 MAX_TARGETS = 50
@@ -33,17 +31,17 @@ _HEADING_BYTES, _REST_BYTES = 22, 32
 """What a heading with a note's brackets takes, and what a note on the rest does, each besides the path."""
 
 
-def show(snapshot: Snapshot, typed: str) -> Snippet:
-    with ExitStack() as stack:
-        return _Shower(snapshot, stack).show(typed)
+def show(snapshot: Snapshot, parser: Parser, typed: str) -> Snippet:
+    return _Shower(snapshot, parser).show(typed)
 
 
-def show_many(snapshot: Snapshot, targets: Sequence[str], max_bytes: int) -> list[Snippet | BadTarget]:
+def show_many(
+    snapshot: Snapshot, parser: Parser, targets: Sequence[str], max_bytes: int
+) -> list[Snippet | BadTarget]:
     """An entry for each target. Short ones are whole, and the long ones share what is left of the budget."""
     if not 0 < len(targets) <= MAX_TARGETS:
         raise UsageError(f"name from 1 to {MAX_TARGETS} targets: symbols, path:symbol, path:10-40 or paths")
-    with ExitStack() as stack:
-        entries = list(_Shower(snapshot, stack).each(targets))
+    entries = list(_Shower(snapshot, parser).each(targets))
     sizes = [_size(entry) for entry in entries]
     for position, index in enumerate(sorted(range(len(entries)), key=sizes.__getitem__)):
         entry, room = entries[index], max_bytes // (len(entries) - position)
@@ -66,11 +64,8 @@ def find_place(snapshot: Snapshot, typed: str) -> Target:
 
 
 class _Shower:
-    """The targets of one call share a parser, which only an installed package needs."""
-
-    def __init__(self, snapshot: Snapshot, stack: ExitStack) -> None:
-        self._snapshot, self._stack = snapshot, stack
-        self._parser: unindexed.Parser | None = None
+    def __init__(self, snapshot: Snapshot, parser: Parser) -> None:
+        self._snapshot, self._parser = snapshot, parser
 
     def each(self, targets: Sequence[str]) -> Iterator[Snippet | BadTarget]:
         for typed in targets:
@@ -108,7 +103,6 @@ class _Shower:
         return bool(re.fullmatch(r"\w+(?:\.\w+)+", text)) and any(lookup.imported_names(self._snapshot, text))
 
     def _installed(self, text: str) -> Snippet | None:
-        self._parser = self._parser or self._stack.enter_context(unindexed.Parser(self._snapshot.root))
         found = lookup.show_installed(self._snapshot, self._parser, text)
         return _cut(found, _INSTALLED_BYTES) if found and _size(found) > _INSTALLED_BYTES else found
 

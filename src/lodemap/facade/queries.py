@@ -129,7 +129,7 @@ class Lodemap(Workspace):
         if diff is not None:
             return self._read(
                 lambda snapshot: review_pack.review(
-                    snapshot, request, diff or "HEAD", self._history(), self._index.folder
+                    snapshot, self._parser, request, diff or "HEAD", self._history(), self._index.folder
                 )
             )
         by_meaning = self._embedder is not None if semantic is None else semantic
@@ -249,13 +249,15 @@ class Lodemap(Workspace):
 
         The target may also be a route, a key of the configuration, or a name from an installed package.
         """
-        return self._read(lambda snapshot: snippets.show(snapshot, target), lambda: clues.Clues([target]))
+        return self._read(
+            lambda snapshot: snippets.show(snapshot, self._parser, target), lambda: clues.Clues([target])
+        )
 
     def show_many(self, targets: Several, *, max_bytes: int = 24_000) -> list[Snippet | BadTarget]:
         """`show` for each target, within one budget. A bad target does not fail the others."""
         named, room = as_strings(targets), _count(max_bytes, "max_bytes", _LEAST_BYTES)
         return self._read(
-            lambda snapshot: snippets.show_many(snapshot, named, room - len(snapshot.caveat)),
+            lambda snapshot: snippets.show_many(snapshot, self._parser, named, room - len(snapshot.caveat)),
             lambda: clues.Clues(named),
         )
 
@@ -301,7 +303,7 @@ class Lodemap(Workspace):
         """The commits that shaped a symbol, some lines or a file, through moves; and what changes with it."""
         return self._read(
             lambda snapshot: lineage.history_of(
-                snapshot, snippets.find_place(snapshot, target), _count(limit)
+                snapshot, self._parser, snippets.find_place(snapshot, target), _count(limit)
             )
         )
 
@@ -320,7 +322,7 @@ class Lodemap(Workspace):
         """`impact` of all that differs between a git revision and the disk."""
         return self._read(
             lambda snapshot: impact_analysis.impact_of_diff(
-                snapshot, revision, _count(depth, "depth", least=1), self._history()
+                snapshot, self._parser, revision, _count(depth, "depth", least=1), self._history()
             )
         )
 

@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Self
 from lodemap import lazy
 from lodemap.errors import LodemapError
 from lodemap.index.base.progress import JobControl, Signal, call_start, cancel_on, current_signals
+from lodemap.index.search.unindexed import Parser
 from lodemap.index.storage.backlog import Backlog
 from lodemap.index.storage.snapshot import Snapshot
 from lodemap.index.sync.index import BacklogError, Index
@@ -53,6 +54,7 @@ class Workspace:
         """How far the running update is, if there is one."""
         self._embedder, self._count_tokens, self._on_progress = embedder, count_tokens, progress
         self._index = Index(self.root)
+        self._parser = Parser(self.root)
         self._closed = threading.Event()
         self._lock = threading.Lock()
         self._live: live.Live | None = None
@@ -74,6 +76,7 @@ class Workspace:
         if self._vectors:
             self._vectors.close()
         self._index.close()
+        self._parser.close()
 
     def build(
         self,

@@ -184,5 +184,5 @@ def test_a_diff_of_headings_and_tables_named_like_members(root, shop):
 def test_earlier_versions_have_their_declared_roles(root, repo):
     write(root, {".gitattributes": "**/api.py linguist-generated\n", "api.py": "x = 2\n"})
     versions = dict.fromkeys(["api.py", "deleted/api.py", "deleted/own.py"], b"x = 1\n")
-    restored = repo._read(lambda snapshot: RevisionOverlay(snapshot, versions).restored)
+    restored = repo._read(lambda snapshot: RevisionOverlay(snapshot, versions, repo._parser).restored)
     assert [restored[path].role for path in versions] == [Role.GENERATED, Role.GENERATED, Role.SOURCE]

@@ -18,6 +18,7 @@ from lodemap.context_builder.review.edits import edits_of
 from lodemap.context_builder.review.pieces import Piece, changed_pieces, use_pieces
 from lodemap.index.history.tables import History
 from lodemap.index.impact.impact import changes_since, impact_of_changes
+from lodemap.index.search.unindexed import Parser
 from lodemap.index.storage.caveats import caveats_of
 from lodemap.index.storage.snapshot import Snapshot
 from lodemap.parsers.registry import language_of
@@ -33,14 +34,19 @@ _NO_CODE = " "
 """Lets a draft finish with no code, since the findings are an answer by themselves."""
 
 
-def review(snapshot: Snapshot, request: Request, revision: str, history: History, index_folder: Path) -> Pack:
-    return numbered_pack(snapshot, index_folder, request, _Review(snapshot, request, revision, history).pack)
+def review(
+    snapshot: Snapshot, parser: Parser, request: Request, revision: str, history: History, index_folder: Path
+) -> Pack:
+    found = _Review(snapshot, parser, request, revision, history)
+    return numbered_pack(snapshot, index_folder, request, found.pack)
 
 
 class _Review:
-    def __init__(self, snapshot: Snapshot, request: Request, revision: str, history: History) -> None:
+    def __init__(
+        self, snapshot: Snapshot, parser: Parser, request: Request, revision: str, history: History
+    ) -> None:
         self._snapshot, self._revision = snapshot, revision
-        changes = changes_since(snapshot, revision)
+        changes = changes_since(snapshot, parser, revision)
         versions = {
             path: data
             for path, data in changes.versions.items()

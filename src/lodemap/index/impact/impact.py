@@ -18,6 +18,7 @@ from lodemap.index.impact.symbol_diff import compare, ordinals_by_name
 from lodemap.index.impact.traversal import Traversal
 from lodemap.index.impact.users import Users
 from lodemap.index.search.targets import Target
+from lodemap.index.search.unindexed import Parser
 from lodemap.index.storage.snapshot import Snapshot
 from lodemap.records import Impact
 from lodemap.workspace.config import load_settings
@@ -67,12 +68,12 @@ class Changes(NamedTuple):
     max_bytes: int
 
 
-def impact_of_diff(snapshot: Snapshot, revision: str, depth: int, history: History) -> Impact:
+def impact_of_diff(snapshot: Snapshot, parser: Parser, revision: str, depth: int, history: History) -> Impact:
     """The impact of all the differences between a git revision and the files on disk."""
-    return impact_of_changes(snapshot, changes_since(snapshot, revision), depth, history)
+    return impact_of_changes(snapshot, changes_since(snapshot, parser, revision), depth, history)
 
 
-def changes_since(snapshot: Snapshot, revision: str) -> Changes:
+def changes_since(snapshot: Snapshot, parser: Parser, revision: str) -> Changes:
     max_bytes = load_settings(snapshot.root).max_file_bytes
     changes = diff.diff_since(snapshot.root, revision, max_bytes)
     # A file that is on the disk but not in the index was left out on purpose.
@@ -82,7 +83,7 @@ def changes_since(snapshot: Snapshot, revision: str) -> Changes:
         if snapshot.has(p) or not os.path.lexists(snapshot.root / p)
     }
     before = revision_overlay.RevisionOverlay(
-        snapshot, {path: data for path, data in versions.items() if data is not None}
+        snapshot, {path: data for path, data in versions.items() if data is not None}, parser
     )
     return Changes(versions, before, changes.notes, max_bytes)
 

@@ -2,14 +2,13 @@
 
 from collections.abc import Mapping
 
-from lodemap.index.analysis.pool import Job, Worker
-from lodemap.index.base.codec import unpack
-from lodemap.index.base.rows import Analysis, FileInfo
+from lodemap.index.base.rows import FileInfo
+from lodemap.index.search.unindexed import Parser
 from lodemap.index.storage.snapshot import Snapshot
 from lodemap.index.storage.writer import Store
 from lodemap.index.sync.update import Updater
-from lodemap.parsers.registry import is_code, language_of
-from lodemap.workspace.file_roles import role_of, why_leave_out_file
+from lodemap.parsers.registry import is_code
+from lodemap.workspace.file_roles import role_of
 from lodemap.workspace.paths import name_of, parent_of
 
 
@@ -19,14 +18,17 @@ class RevisionOverlay(Snapshot):
     Files added since then stay visible. A search by name covers only the files that mention the name now.
     """
 
-    def __init__(self, now: Snapshot, versions: Mapping[str, bytes]) -> None:
+    def __init__(self, now: Snapshot, versions: Mapping[str, bytes], parser: Parser) -> None:
         super().__init__(now.root, now.db, now.why_absent)
         self._now = now
         self._blobs: dict[int, dict[str, bytes]] = {}
         self.restored: dict[str, FileInfo] = {}
         store = Store(now.db)
         scan = Updater(now.root).scan(store)
-        for path, language, analysis, text in _analysed(now, versions):
+        for path, parsed in parser.parse_all(versions).items():
+            if parsed.why_left_out:
+                continue
+            language, analysis, text = parsed.language, parsed.analysis, parsed.compressed_text
             number = -1 - len(self._blobs)  # No stored file has a negative id.
             declared = entry.rules if (entry := store.entry(path)) else scan.declared(path)
             code = is_code(language)
@@ -68,23 +70,3 @@ class RevisionOverlay(Snapshot):
 
     def _blob(self, file: int, column: str) -> bytes:
         return self._blobs[file][column] if file < 0 else super()._blob(file, column)
-
-
-def _analysed(snapshot: Snapshot, versions: Mapping[str, bytes]) -> list[tuple[str, str, Analysis, bytes]]:
-    """The path, language, analysis and compressed text of each version that would have been indexed."""
-    jobs = [
-        Job(data, language_of(path, data), "", path)
-        for path, data in versions.items()
-        if not why_leave_out_file(name_of(path))
-    ]
-    if not jobs:
-        return []
-    worker = Worker(snapshot.root)
-    try:
-        return [
-            (outcome.job.ticket, outcome.job.language, Analysis(*unpack(outcome.analysis)), outcome.text)
-            for outcome in worker.analyse(jobs)
-            if outcome.text
-        ]
-    finally:
-        worker.close()

@@ -7,12 +7,21 @@ import contextlib
 import hashlib
 import time
 from collections.abc import Iterator
+from typing import TYPE_CHECKING
 
-from lodemap.index.base.codec import unpack
+from lodemap import lazy
+from lodemap.index.base.codec import compress, unpack
 from lodemap.index.base.format_version import facts_version
 from lodemap.index.base.rows import Analysis
 from lodemap.index.storage.database import STORAGE_FAULTS, Database, is_damage
 from lodemap.index.storage.locking import StalledWriterError
+from lodemap.parsers.registry import declaration_of
+from lodemap.workspace.text import decode
+
+if TYPE_CHECKING:
+    from lodemap.workspace import masking
+else:
+    masking = lazy.module("lodemap.workspace.masking")
 
 MAX_BYTES = 1 << 30
 MAX_IDLE_DAYS = 30
@@ -27,6 +36,13 @@ _FOLDER = "facts-" + hashlib.sha256(_SCHEMA.encode()).hexdigest()[:8]
 
 def fact_key(digest: bytes, language: str) -> bytes:
     return hashlib.sha256(facts_version() + digest + language.encode()).digest()[:16]
+
+
+def text_of(data: bytes, language: str, analysis: Analysis) -> bytes:
+    """The compressed text of a cached analysis. It is not stored, as it is large and quick to make again."""
+    if not analysis.chunks:
+        return b""
+    return compress(masking.mask(decode(data, analysis.encoding), declaration_of(language).literals).encode())
 
 
 def _today() -> int:

@@ -5,28 +5,21 @@ import os
 from array import array
 from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING
 
-from lodemap import lazy
 from lodemap.index.analysis.pool import LARGE_FILE_BYTES, Job, Outcome, WorkerPool
 from lodemap.index.analysis.terms import path_terms
-from lodemap.index.base.codec import compress, unpack
+from lodemap.index.base.codec import unpack
 from lodemap.index.base.rows import Analysis, FileInfo, FileTerms, Unread, content_digest
 from lodemap.index.storage.caveats import with_assumed_encoding
-from lodemap.index.storage.fact_cache import FactCache, fact_key
+from lodemap.index.storage.fact_cache import FactCache, fact_key, text_of
 from lodemap.index.storage.postings import PostingsWriter
 from lodemap.index.storage.writer import Store
-from lodemap.parsers.registry import declaration_of, is_code, language_of
+from lodemap.parsers.registry import is_code, language_of
 from lodemap.workspace.config import load_settings
 from lodemap.workspace.file_roles import Role, role_of
 from lodemap.workspace.scan.entries import Entry
 from lodemap.workspace.scan.fingerprints import stamp_to_keep
-from lodemap.workspace.text import decode, encoding_of, read_file
-
-if TYPE_CHECKING:
-    from lodemap.workspace import masking
-else:
-    masking = lazy.module("lodemap.workspace.masking")
+from lodemap.workspace.text import encoding_of, read_file
 
 _FEW_FILES = 8
 
@@ -84,7 +77,7 @@ class Intake:
             return
         info = FileInfo(0, path, language, Role.SOURCE, len(data), modified_ns, digest)
         if analysis := self._cache.get(fact_key(digest, language)):
-            self._record(file, info, stamp, analysis, _text(data, language, analysis))
+            self._record(file, info, stamp, analysis, text_of(data, language, analysis))
         else:
             self._pool.start(language)
             # Loading the decoder takes as long as starting a worker, so a small update does both at once.
@@ -124,10 +117,3 @@ class Intake:
         self.removed += self._store.remove_file(file.path)
         self._store.put_entries([Entry(file.path, False, stamp, reason, file.declared)])
         self._on_done(file)
-
-
-def _text(data: bytes, language: str, analysis: Analysis) -> bytes:
-    """The fact cache leaves out the text, which is large and quick to make again."""
-    if not analysis.chunks:
-        return b""
-    return compress(masking.mask(decode(data, analysis.encoding), declaration_of(language).literals).encode())

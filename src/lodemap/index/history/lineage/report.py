@@ -24,14 +24,14 @@ _COMMITS_COMPARED, _MOST_FILES_OF_A_COMMIT = 100, 60
 _FILES, _LEAST_COMMITS, _LEAST_SHARE = 8, 2, 0.15
 
 
-def history_of(snapshot: Snapshot, target: Target, limit: int) -> History:
+def history_of(snapshot: Snapshot, parser: Parser, target: Target, limit: int) -> History:
     path, root = target.path, snapshot.root
     if (work_tree := enclosing_work_tree((root / path).parent)) is None:
         raise GitError(f"{root} is not in a git repository, so it has no history: try show or refs instead")
     # A submodule has a history of its own.
     folder = work_tree if work_tree.is_relative_to(root) else root
     label, place = _label_and_place(snapshot, target)
-    walk, notes = _walked(snapshot, folder, path, place)
+    walk, notes = _walked(snapshot, parser, folder, path, place)
     found = sorted(walk.found.values(), key=lambda each: (each[1] == "added", -each[0].time))
     if found and not found[-1][0].parents and is_shallow(folder):
         found[-1] = (found[-1][0], "")
@@ -58,22 +58,21 @@ def _label_and_place(snapshot: Snapshot, target: Target) -> tuple[str, Place | N
     return f"{path}:{first}-{last}", Place(first, last)
 
 
-def _walked(snapshot: Snapshot, folder: Path, path: str, place: Place | None) -> tuple[Walk, list[str]]:
+def _walked(
+    snapshot: Snapshot, parser: Parser, folder: Path, path: str, place: Place | None
+) -> tuple[Walk, list[str]]:
     inner, head = (snapshot.root / path).relative_to(folder).as_posix(), head_commit(folder)
-    with Parser(snapshot.root) as parser:
-        for wanted in dict.fromkeys((place, None)):
-            walk = Walk(folder, parser)
-            try:
-                if head:
-                    walk.run(head, inner, wanted, snapshot.text(path).encode())
-            except GitError:
-                if not is_partial_clone(folder):
-                    raise
-            else:
-                lack = (
-                    "this partial clone lacks old versions of the file, so these are the whole file's commits"
-                )
-                return walk, [f"{lack}; `git log -p` on it fetches them"] * (wanted != place)
+    for wanted in dict.fromkeys((place, None)):
+        walk = Walk(folder, parser)
+        try:
+            if head:
+                walk.run(head, inner, wanted, snapshot.text(path).encode())
+        except GitError:
+            if not is_partial_clone(folder):
+                raise
+        else:
+            lack = "this partial clone lacks old versions of the file, so these are the whole file's commits"
+            return walk, [f"{lack}; `git log -p` on it fetches them"] * (wanted != place)
     raise GitError("this partial clone lacks the folders of old commits: `git log` on the file fetches them")
 
 

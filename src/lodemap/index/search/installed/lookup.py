@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 from lodemap.errors import NotFoundError
 from lodemap.index.base.progress import check_cancelled
+from lodemap.index.base.rows import Analysis
 from lodemap.index.resolve.resolver import resolver_of
 from lodemap.index.search.installed.ecosystems import ECOSYSTEMS, Locate, Module
 from lodemap.index.search.installed.stores import Stores, listing
@@ -194,7 +195,7 @@ class _Reader:
             try:
                 self._files[file] = self._parser.parse(file.as_posix(), self._stores.read(file))
             except OSError as error:
-                self._files[file] = Parsed([], [], [], error.strerror or "unreadable")
+                self._files[file] = Parsed(Analysis(error.strerror or "unreadable"))
         return self._files[file]
 
     def _snippet(self, found: _Found, note: str) -> Snippet:
