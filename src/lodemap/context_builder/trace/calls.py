@@ -1,7 +1,7 @@
 """The graph that a trace walks: where control goes from a function, and where that cannot be told."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 from functools import cache
 from typing import NamedTuple
 
@@ -50,7 +50,10 @@ class Break(NamedTuple):
 
 
 class CallGraph:
-    """Each node is read when it is first asked about. Tests are left out, unless `with_tests`."""
+    """Each node is read when it is first asked about, and is then kept until the index changes.
+
+    Tests are left out, unless `with_tests`.
+    """
 
     def __init__(self, snapshot: Snapshot, *, with_tests: bool) -> None:
         self.snapshot, self._with_tests = snapshot, with_tests
@@ -58,7 +61,7 @@ class CallGraph:
         self._views: set[Node] = set()
         self.outside: dict[Node, str] = {}
         """Lines that stand for something outside the tree, such as a library's function, with its name."""
-        self.edges, self.breaks = cache(self._edges), cache(self._breaks)
+        self.edges = cache(self._edges)
 
     def lines(self, node: Node) -> Lines:
         if isinstance(node, Lines):
@@ -85,10 +88,26 @@ class CallGraph:
 
     def callers(self, node: Node) -> list[Node]:
         """The definitions that may have an edge to a node; of a widely used name, the nearest."""
-        snapshot = self.snapshot
         if isinstance(node, Lines) and node in self.outside:
-            places = [(node.path, holder)] if (holder := snapshot.enclosing(*node[:2])) is not None else []
-        elif isinstance(node, Lines):
+            holder = self.snapshot.enclosing(*node[:2])
+            return [] if holder is None or not self._admits(node.path) else [SymbolId(node.path, holder)]
+        return self._kept(self._callers, node)
+
+    def breaks(self, node: Node) -> list[Break]:
+        """Without the calls of the goal itself, if that is outside the tree."""
+        name = {self.line(use): self.name(use) for use in self.outside if use.path == node.path}
+        found = self._kept(self._breaks, node)
+        found = [each for each in found if each.name != name.get(each.line, "").rpartition(".")[2]]
+        return sorted({each.name: each for each in reversed(found)}.values())
+
+    def _kept[T](self, read: Callable[[Node], Iterable[T]], node: Node) -> list[T]:
+        """For what does not depend on the goal."""
+        key = (CallGraph, read.__name__, self._with_tests, node)
+        return self.snapshot.memoised(key, lambda: list(read(node)))
+
+    def _callers(self, node: Node) -> list[Node]:
+        snapshot = self.snapshot
+        if isinstance(node, Lines):
             places = [(each.path, each.holder) for each in requests_to_lines(snapshot, *node)]
         else:
             links = incoming(snapshot, *node, guesses=True, max_files=_SEARCHED_FILES)
@@ -99,25 +118,49 @@ class CallGraph:
 
     def _edges(self, node: Node) -> list[Edge]:
         """One for each node that is reached: the surest, and of those the first."""
-        found = sorted(self._all_edges(node), key=lambda edge: (not edge.is_resolved, edge.line))
+        path, first, last = self.lines(node)
+        found = self._kept(self._all_edges, node)
+        self._views.update(edge.to for edge in found if edge.is_request)
+        uses = (Edge(self.line(use), use, True) for use in self.outside if use.path == path)
+        found = [*found, *(edge for edge in uses if first <= edge.line <= last)]
+        found.sort(key=lambda edge: (not edge.is_resolved, edge.line))
         best = {edge.to: edge for edge in reversed(found) if edge.to != node and self._admits(edge.to.path)}
         return sorted(best.values(), key=lambda edge: (edge.line, self.lines(edge.to)))
 
     def _all_edges(self, node: Node) -> Iterator[Edge]:
         path, first, last = self.lines(node)
-        for link in outgoing(self.snapshot, path, first, last, guesses=True, max_namesakes=_MAX_NAMESAKES):
+        wanted = self._may_be_function(path, first, last)
+        for link in outgoing(
+            self.snapshot, path, first, last, guesses=True, max_namesakes=_MAX_NAMESAKES, wanted=wanted
+        ):
             yield from self._of_link(node, link)
-        uses = ((self.line(use), use) for use in self.outside if use.path == path)
-        yield from (Edge(line, use, True) for line, use in uses if first <= line <= last)
         for request in requests_from(self.snapshot, path, first, last):
             handlers = {place_of(route): route.label for route in reversed(request.routes)}
-            self._views.update(handlers)
             for handler, label in handlers.items():
                 yield Edge(request.line, handler, request.resolved and len(handlers) == 1, label)
         others = [SymbolId(each.path, each.holder) for each in self._implementations(node)]
         # Which of several runs depends on the receiver, as does whether the base's own body runs instead.
         is_sure = len(others) == 1 and self._is_abstract(node)
         yield from (Edge(self.line(node), other, is_sure, IMPLEMENTATION) for other in others)
+
+    def _may_be_function(self, path: str, first: int, last: int) -> Callable[[str], bool] | None:
+        """Tells the names that are called, imported or those of functions. Variables need not be resolved."""
+        program = self._resolver.program
+        if not (unit := program.parsed(path)):
+            return None
+        sites = unit.sites.between(unit.offset(first), unit.offset(last + 1))
+        named = {site.name for site in sites if site.is_call} | {fact.alias for fact in unit.imports}
+
+        @cache
+        def may_be(name: str) -> bool:
+            namesakes = [] if name in named else program.defined(name)
+            return (
+                name in named
+                or len(namesakes) > _MAX_NAMESAKES
+                or any(program.definition(each).kind in FUNCTION_KINDS for each in namesakes)
+            )
+
+        return may_be
 
     def _of_link(self, node: Node, link: Link) -> Iterator[Edge]:
         target, definition = link.target, self._resolver.program.definition(link.target)
@@ -161,7 +204,8 @@ class CallGraph:
         path, first, last = self.lines(node)
         if not (unit := self._resolver.program.parsed(path)):
             return []
-        edges, found = self.edges(node), []
+        edges = [edge for edge in self._kept(self._all_edges, node) if self._admits(edge.to.path)]
+        found = []
         if self._is_abstract(node) and not any(edge.via == IMPLEMENTATION for edge in edges):
             found.append(
                 Break(self.line(node), self.name(node).rpartition(".")[2], "has no known implementation")
@@ -174,27 +218,26 @@ class CallGraph:
             if not unit.language.structural and (call := _COMPUTED_CALL.search(text[:500])):
                 name = _LAST_NAME.search(text[: call.start() + 1]) if "getattr" not in call[0] else None
                 found.append(Break(line, f"{name[0]}[…]" if name else "getattr", "is chosen at run time"))
-        return sorted({each.name: each for each in reversed(found)}.values())
+        return found
 
     def _why_unknown(self, unit: Unit, site: Site) -> str:
         """Nothing for a call that is resolved, or that can only be one of a library."""
-        if unit.declares(site.start) or (targets := self._resolver.uses.targets(unit, site)):
+        if unit.declares(site.start) or site.name in unit.language.factories:
             return ""
-        if site.name in unit.language.factories:
-            return ""
+        program, targets = self._resolver.program, self._resolver.uses.targets
         if not site.receiver:
             # Where a call needs no brackets, any variable is captured as one.
             has_arguments = unit.text(site.end, site.end + 1) == "("
             bound = has_arguments and innermost_binding(self._resolver, unit, site.name, site.start)
-            return "is a variable or a parameter" if bound and not isinstance(bound[0], ImportFact) else ""
-        program = self._resolver.program
-        namesakes = [
+            is_local = bound and not isinstance(bound[0], ImportFact)
+            return "is a variable or a parameter" if is_local and not targets(unit, site) else ""
+        namesakes = (
             each
-            for each in (program.defined(site.name)[:_MAX_NAMESAKES] if targets is None else ())
+            for each in program.defined(site.name)[:_MAX_NAMESAKES]
             if self._admits(each.path) and program.definition(each).kind == "method"
             if program.unit(each.path).family == unit.family
-        ]
-        return "has a receiver of unknown type" if namesakes else ""
+        )
+        return "has a receiver of unknown type" if any(namesakes) and targets(unit, site) is None else ""
 
     def _admits(self, path: str) -> bool:
         return self._with_tests or not is_test(self.snapshot, path)
