@@ -1,3 +1,5 @@
+import re
+
 import pytest
 
 from lodemap import Lodemap, LodemapError, UsageError
@@ -122,3 +124,65 @@ def test_no_change_a_bad_revision_and_no_git_say_what_to_do(shop, repo):
         shop.build_context(diff="--output=x")
     with pytest.raises(LodemapError, match=r"not in a git repository.*name a file"):
         review(repo)
+
+
+LONG = "def f(\n" + "".join(f"    parameter_number_{n}: int = {n},\n" for n in range(5))
+GO = "package m\ntype S interface {\n\tGet(a int)\n}\ntype T struct{}\nfunc (t T) Get(a int) {}\n"
+CASES = {
+    "a.kt": 'data class Pet(val name: String)\nfun make() = Pet("x")\n',
+    "R.java": "record R(int a) {}\nclass U { R r() { return new R(1); } }\n",
+    "I.java": "interface I { void run(int a); }\nclass C implements I {\n  public void run(int a) {}\n}\n",
+    "P.java": "class P {\n  int a;\n}\nclass Q { P p() { return new P(); } }\n",
+    "go.mod": "module m\n",
+    "g.go": GO,
+    "data.py": "@dataclass\nclass D(Base):\n    a: int\n\nD(1)\n",
+    "long.py": f"{LONG}):\n    pass\n\nf()\n",
+    "note.py": "def g(\n    a,\n):\n    pass\n\ng(1)\n",
+}
+
+
+def test_what_breaks_a_call_is_told_from_what_does_not(root, repo):
+    def broken_by(*edits):
+        write(root, CASES)
+        for each in edits:
+            edit(repo, *each)
+        return sorted(re.findall(r"not updated: (.*)", review(repo).text))
+
+    commit_all(write(root, CASES))
+    assert broken_by(
+        ("a.kt", "String)", "String, val age: Int)"),
+        ("R.java", "int a", "int a, int b"),
+        ("I.java", "{ void run(int a", "{ void run(int a, int b"),
+        ("g.go", "T) Get(a", "T) Get(a, b"),
+        ("data.py", "a: int\n", "a: int\n    b: str\n"),
+        ("long.py", "):", "    *, last,\n):"),
+        ("note.py", "a,\n", "a,  # Its size=1.\n    b,\n"),
+    ) == ["I.java:3", "R.java:2", "a.kt:2", "data.py:6", "g.go:3 (guess)", "long.py:11", "note.py:7"]
+    assert not broken_by(
+        ("a.kt", "String)", "String, val age: Int = 0) : Animal"),
+        ("P.java", "int a;", "int a;\n  int b;"),
+        ("data.py", "(Base):\n    a: int\n", "(Base, Mixin):\n    a: int\n    b: str = ''\n"),
+        ("long.py", "):", "    a_further_parameter_with_a_long_name: str | None = None,\n):"),
+        ("note.py", "a,\n", "a,  # First, the size.\n"),
+    )
+
+
+def test_a_file_that_was_renamed_and_edited_shows_only_the_edit(shop):
+    git(shop.root, "mv", "shop/cart.py", "shop/my basket.py")
+    edit(shop, "shop/my basket.py", "tax_rate(country)", "tax_rate(country.upper())")
+    text = review(shop).text
+    assert "Renamed shop/cart.py to shop/my basket.py\n" in text and "my basket.py (changed 11)" in text
+
+
+def test_a_deleted_template_comes_with_the_lines_that_still_name_it(root, repo):
+    page = "<p>\n{% include 'shop/form.html' %}\n"
+    commit_all(write(root, {"templates/shop/form.html": "<form>\n", "templates/shop/page.html": page}))
+    (root / "templates/shop/form.html").unlink()
+    assert "form.html; still used at templates/shop/page.html:2\n" in review(repo).text
+    write(root, {"templates/shop/page.html": "<p>\n"})
+    assert "still used" not in review(repo).text
+
+
+def test_a_small_budget_still_names_a_broken_call(shop):
+    edit(shop, "shop/tax.py", "tax_rate(country)", "tax_rate(country, year)")
+    assert "Signature of tax_rate changed; not updated: shop/cart.py:11\n" in review(shop, max_bytes=320).text

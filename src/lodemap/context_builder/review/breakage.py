@@ -5,20 +5,27 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from lodemap.context_builder.review.edits import Edits, FileEdit
+from lodemap.context_builder.review.signatures import (
+    Signature,
+    has_parameters,
+    implied_constructors,
+    overloads_of,
+    still_fits,
+)
 from lodemap.index.graph.imports import importers, imports
 from lodemap.index.graph.links import Link, derived, incoming, requested
 from lodemap.index.graph.requests import requests_from
+from lodemap.index.graph.templates import implicit_imports
 from lodemap.index.impact.traversal import can_be_used
 from lodemap.index.resolve.file.types import SymbolId
+from lodemap.index.resolve.inheritance import overridden, overrides
 from lodemap.index.resolve.resolver import resolver_of
 from lodemap.index.storage.snapshot import Snapshot
-from lodemap.parsers.facts import Definition
 from lodemap.parsers.uses import FUNCTION_KINDS
 from lodemap.workspace.file_roles import Role
 
 MAX_SEARCHES = 40
 _CALL_LINES = 20
-_TOKEN = re.compile(r"""\w+|"[^"]*"|'[^']*'|[-=]>|\S""")
 
 
 class Use(NamedTuple):
@@ -49,7 +56,7 @@ class Search:
 
     def run(self) -> list[Breakage]:
         """Those with uses come first."""
-        found = [*self._signatures(), *self._removals(), *self._deleted_files()]
+        found = [*self._signatures(), *self._constructions(), *self._removals(), *self._deleted_files()]
         return sorted(found, key=lambda each: not each.uses)
 
     def _may_search(self) -> bool:
@@ -65,35 +72,64 @@ class Search:
                 symbol, definition = SymbolId(edit.path, ordinal), definitions[ordinal]
                 if definition.kind not in FUNCTION_KINDS or not can_be_used(self._now, symbol):
                     continue
-                old, new = _overloads(self._before, earlier), _overloads(self._now, symbol).values()
-                lost = [
-                    each
-                    for each in old
-                    if not any(_still_fits(old[each], one, definition.name) for one in new)
-                ]
+                old, new = overloads_of(self._before, earlier), overloads_of(self._now, symbol).values()
+                lost = [each for each in old if not any(still_fits(old[each], one) for one in new)]
                 if lost and self._may_search():
                     links = self._dependants(symbol, lost if len(lost) < len(old) else [])
-                    stale = [link for link in links if not self._is_updated(link)]
-                    uses = self._ordered(Use(link.path, link.line, link.resolved) for link in stale)
-                    yield Breakage(
-                        edit.path, definition.qualified_name, old[lost[0]], uses, len(links) - len(stale)
-                    )
+                    yield self._of_signature(symbol, old[lost[0]], [*links, *self._relatives(lost)])
+
+    def _constructions(self) -> Iterator[Breakage]:
+        """The calls with arguments of each type whose fields, and no declared constructor, decide those."""
+        now = self._now
+        for edit in (each for each in self._edits.files if each.earlier_path):
+            earlier = implied_constructors(self._before, edit.earlier_path)
+            for name, (ordinal, new) in implied_constructors(now, edit.path).items():
+                if name not in earlier or still_fits(earlier[name][1], new, only_parameters=True):
+                    continue
+                symbol, is_record = (
+                    SymbolId(edit.path, ordinal),
+                    has_parameters(now.definitions(edit.path)[ordinal]),
+                )
+                if not is_record and resolver_of(now).uses.constructor(symbol):
+                    continue
+                call = re.compile(rf"{re.escape(new.name)}(?:<.*>|\[.*\])?\({'' if is_record else r'(?!\))'}")
+                uses = incoming(now, *symbol, guesses=True) if self._may_search() else []
+                if links := [each for each in uses if each.kind == "call" and call.search(_line(now, each))]:
+                    yield self._of_signature(symbol, earlier[name][1], links)
+
+    def _of_signature(self, symbol: SymbolId, was: Signature, links: list[Link]) -> Breakage:
+        stale = [link for link in links if not self._is_updated(link)]
+        uses = self._ordered(Use(link.path, link.line, link.resolved) for link in stale)
+        return Breakage(symbol.path, _name(self._now, *symbol), was.text, uses, len(links) - len(stale))
+
+    def _relatives(self, methods: list[SymbolId]) -> Iterator[Link]:
+        """The unchanged bases and overrides that methods had, from which the edit may have parted them."""
+        before, program = self._before, resolver_of(self._before).program
+        for method in methods:
+            language = program.unit(method.path).language
+            if program.definition(method).name in language.constructors:
+                continue
+            for other in (*overridden(before, *method), *overrides(before, *method)):
+                was = program.definition(other)
+                for n, each in enumerate(
+                    self._now.definitions(other.path) if self._now.has(other.path) else ()
+                ):
+                    if (each.qualified_name, each.signature) == (was.qualified_name, was.signature):
+                        yield Link(
+                            other.path, each.name_line, n, method, "overrides", not language.structural
+                        )
 
     def _dependants(self, symbol: SymbolId, overloads: list[SymbolId]) -> list[Link]:
         """The uses, overrides and requests of a function; or only those that meant one of `overloads`."""
-
-        def place(snapshot: Snapshot, link: Link) -> tuple[str, str]:
-            return link.path, snapshot.lines(link.path)[link.line - 1]
-
         now, before = self._now, self._before
         links = [link for link in incoming(now, *symbol, guesses=True) if link.kind != "import"]
         if overloads:
             meant = {
-                place(before, link)
+                (link.path, _line(before, link))
                 for each in overloads
                 for link in incoming(before, *each, guesses=True, alone=True)
             }
-            links = [link for link in links if place(now, link) in meant]
+            links = [link for link in links if (link.path, _line(now, link)) in meant]
         return [*links, *derived(now, *symbol), *requested(now, symbol)]
 
     def _is_updated(self, link: Link) -> bool:
@@ -151,9 +187,9 @@ class Search:
             if not any(unit and resolver.uses.targets(unit, site) for site in sites):
                 yield Use(link.path, link.line, link.resolved)
         elif unit and not self._is_imported_anew(edit, name):
-            holder = _holder_name(self._before, link.path, link.holder)
+            holder = _name(self._before, link.path, link.holder)
             for site in unit.sites.named(name):
-                is_alike = _holder_name(now, link.path, unit.definition_at(site.start)) == holder
+                is_alike = _name(now, link.path, unit.definition_at(site.start)) == holder
                 if is_alike and not unit.declares(site.start) and not resolver.uses.targets(unit, site):
                     yield Use(link.path, unit.line(site.start), link.resolved)
 
@@ -177,8 +213,19 @@ class Search:
                     each for each in imports(self._now, other) if each.module in modules and not each.paths
                 )
                 uses += [Use(other, each.line, True) for each in stale]
+                uses += self._still_named(other, path)
             if uses or not heir:
                 yield Breakage(path, "", "", self._ordered(iter(uses)), 0, heir)
+
+    def _still_named(self, path: str, deleted: str) -> list[Use]:
+        """The lines that name a deleted template or component. Such a name is no import once it is gone."""
+        found = {each.module for each in implicit_imports(self._now, path)}
+        named = {
+            self._before.lines(path)[each.line - 1]
+            for each in implicit_imports(self._before, path)
+            if deleted in each.paths and each.module not in found
+        }
+        return [Use(path, n, True) for n, line in enumerate(self._now.lines(path), 1) if line in named]
 
     def _ordered(self, uses: Iterator[Use]) -> list[Use]:
         def order(use: Use) -> tuple[bool, Role, Use]:
@@ -188,52 +235,9 @@ class Search:
         return sorted({use[:2]: use for use in sorted(uses)}.values(), key=order)
 
 
-def _holder_name(snapshot: Snapshot, path: str, ordinal: int) -> str:
+def _line(snapshot: Snapshot, link: Link) -> str:
+    return snapshot.lines(link.path)[link.line - 1]
+
+
+def _name(snapshot: Snapshot, path: str, ordinal: int) -> str:
     return snapshot.definitions(path)[ordinal].qualified_name if ordinal >= 0 else ""
-
-
-def _overloads(snapshot: Snapshot, symbol: SymbolId) -> dict[SymbolId, str]:
-    """The signature of each definition of a symbol's name."""
-    path, definitions = symbol.path, snapshot.definitions(symbol.path)
-    name = definitions[symbol.ordinal].qualified_name
-    return {
-        SymbolId(path, n): _signature(snapshot, path, each)
-        for n, each in enumerate(definitions)
-        if each.qualified_name == name
-    }
-
-
-def _signature(snapshot: Snapshot, path: str, definition: Definition) -> str:
-    """In full, even if the index holds only its start."""
-    if not definition.signature.endswith("…"):
-        return definition.signature
-    return " ".join(map(str.strip, snapshot.lines(path)[definition.name_line - 1 : definition.head_end_line]))
-
-
-def _still_fits(old: str, new: str, name: str) -> bool:
-    """Whether a signature has only changed its layout, or has gained optional parameters at its end."""
-    (head, parameters, tail), (new_head, new_parameters, new_tail) = _parts(old, name), _parts(new, name)
-    added = new_parameters[len(parameters) :]
-    return (head, parameters, tail) == (new_head, new_parameters[: len(parameters)], new_tail) and all(
-        "=" in each or each[0] in "*." or each[1:3] == ["?", ":"] or each[1:4] == ["."] * 3 for each in added
-    )
-
-
-def _parts(signature: str, name: str) -> tuple[list[str], list[list[str]], list[str]]:
-    """The tokens before the parameters, those of each parameter, and those after."""
-    tokens = _TOKEN.findall(signature)
-    start = tokens.index(name) if name in tokens else 0
-    if "(" not in tokens[start:]:
-        return tokens, [], []
-    opening = tokens.index("(", start)
-    parameters: list[list[str]] = [[]]
-    depth = 0
-    for position, token in enumerate(tokens[opening + 1 :], opening + 1):
-        depth += (token in "([{<") - (token in ")]}>")
-        if depth < 0:
-            return tokens[:opening], list(filter(None, parameters)), tokens[position + 1 :]
-        if token == "," and not depth:
-            parameters.append([])
-        else:
-            parameters[-1].append(token)
-    return tokens, [], []

@@ -1,5 +1,6 @@
 """What a diff did to each file: the lines, and the definitions that it changed, moved or removed."""
 
+from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from typing import NamedTuple
@@ -70,13 +71,21 @@ def edits_of(now: Snapshot, changes: Changes, paths: Iterable[str]) -> Edits:
 def _renames(
     now: Snapshot, before: Snapshot, deleted: list[str], added: list[str]
 ) -> Iterator[tuple[str, str]]:
-    """Each added file that has the text of a deleted one, or its name and most of its lines."""
+    """Each added file that has the text of a deleted one, or shares most of its lines with one."""
     by_text = {before.text(path): path for path in deleted}
     by_name = {name_of(path): path for path in deleted}
+    by_line = {line: path for path in deleted for line in before.lines(path) if line.strip()}
     for path in added if deleted else ():
         source, lines = by_text.get(now.text(path)) or by_name.get(name_of(path)), now.lines(path)
         if source and 2 * len(match_lines(before.lines(source), lines)) >= len(lines):
             yield path, source
+            continue
+        own = {line for line in lines if line.strip()}
+        for source, shared in Counter(by_line[line] for line in sorted(own) if line in by_line).most_common(
+            1
+        ):
+            if 2 * shared > max(len(own), len({line for line in before.lines(source) if line.strip()})):
+                yield path, source
 
 
 def _with_lines(now: Snapshot, before: Snapshot, path: str, earlier_path: str) -> FileEdit:

@@ -51,18 +51,25 @@ def companions_of(
     return list(best.values())[:_COMPANIONS]
 
 
-def breakage_rows(found: Sequence[Breakage]) -> Iterator[str]:
-    """A row for each that has uses, or is a signature; then one for the other removals."""
+def breakage_rows(found: Sequence[Breakage]) -> Iterator[tuple[str, str]]:
+    """For each that has uses, or is a signature: its row, and a short one for a small budget."""
     for each in found:
         label = printable(f"{each.path}:{each.name}" if each.name else each.path)
+        name, first = printable(each.name or each.path), _places(each.uses, 1)
         if each.was:
             was = each.was if len(each.was) <= _SIGNATURE else f"{each.was[:_SIGNATURE]}…"
             updated = f"; {each.updated} updated" if each.updated else ""
-            uses = f"not updated: {_places(each.uses)}" if each.uses else "no other use is known"
-            yield f"Signature of {label} was `{was}`{updated}; {uses}"
+            uses, use = (
+                f"not updated: {places}" if each.uses else "no other use is known"
+                for places in (_places(each.uses), first)
+            )
+            yield f"Signature of {label} was `{was}`{updated}; {uses}", f"Signature of {name} changed; {use}"
         elif each.uses:
-            verb = f"Moved {label} to {printable(each.moved_to)}" if each.moved_to else f"Removed {label}"
-            yield f"{verb}; still used at {_places(each.uses)}"
+            verb, to = ("Moved", f" to {printable(each.moved_to)}") if each.moved_to else ("Removed", "")
+            yield (
+                f"{verb} {label}{to}; still used at {_places(each.uses)}",
+                f"{verb} {name}; still used at {first}",
+            )
 
 
 def removal_rows(found: Sequence[Breakage]) -> Iterator[str]:
@@ -97,9 +104,9 @@ def companion_rows(found: Sequence[Companion], *, names_partners: bool) -> Itera
         yield f"Usually changed too, but not here: {', '.join(cells)}"
 
 
-def _places(uses: Sequence[Use]) -> str:
+def _places(uses: Sequence[Use], most: int = _USES) -> str:
     cells = [
-        f"{printable(use.path)}:{use.line}{'' if use.is_resolved else ' (guess)'}" for use in uses[:_USES]
+        f"{printable(use.path)}:{use.line}{'' if use.is_resolved else ' (guess)'}" for use in uses[:most]
     ]
     count = max(1, sum(size <= _PLACES for size in accumulate(map(len, cells))))
     return ", ".join(cells[:count]) + _more(uses, count)

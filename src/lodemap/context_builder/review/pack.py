@@ -104,13 +104,14 @@ class _Review:
             *findings.removal_rows(self._breakage),
             *findings.rename_rows(edits.files),
         ]
-        kept = set()
+        plain = [(row,) for row in others]
+        kept: dict[tuple[str, ...], str] = {}
         room -= len(first)
-        for row in (*broken[:2], *others, *broken[2:]):
-            if (size := len(row.encode()) + 1) <= room:
-                kept.add(row)
-                room -= size
-        rows = [row for row in (*broken, *others) if row in kept]
+        for forms in (*broken[:2], *plain, *broken[2:]):
+            if row := next((each for each in forms if len(each.encode()) < room), ""):
+                kept[forms] = row
+                room -= len(row.encode()) + 1
+        rows = [kept[forms] for forms in (*broken, *plain) if forms in kept]
         cut = len(broken) + len(others) - len(rows)
         return escaped("\n".join([first + (f" ({cut} findings do not fit)" if cut else ""), *rows]) + "\n")
 
