@@ -83,6 +83,14 @@ def test_an_expired_id_costs_a_note(repo, first):
     assert "expired" in note and first.id in note and rest == first.text
 
 
+def test_each_root_takes_its_own_id_from_those_of_all(repo, first, tmp_path):
+    with Lodemap(write(tmp_path / "other", {"refunds.py": CODE})) as other:
+        second = other.build_context(TASK)
+    pack = repo.build_context(TASK, known=[first.id, second.id])
+    assert not shown(pack) and "unknown" not in pack.text
+    assert "pass the latest id of each root" in repo.build_context(TASK, known=second.id).text
+
+
 def test_a_cache_that_cannot_be_written_changes_no_byte(repo, first):
     shutil.rmtree(folder := Path(repo.status().index, "packs"))
     folder.write_text("in the way")

@@ -66,20 +66,25 @@ def numbered_pack(
 def _known_lines(snapshot: Snapshot, receipts: Receipts, given: tuple[str, ...]) -> tuple[Known, list[str]]:
     """An expired id, or a target that an edit has outdated, gets a note: it is no reason to refuse a task."""
     parts: list[Known] = []
-    expired, failures = [], []
+    missing, failures, has_own_id = [], [], False
     for typed in dict.fromkeys(given):
         names = re.split(r"[\s,]+", typed.strip())
         if all(map(is_id, names)):
             found = {name: receipts.lines_of(name) for name in names}
             parts += filter(None, found.values())
-            expired += [name for name, lines in found.items() if lines is None]
+            missing += [name for name, lines in found.items() if lines is None]
+            has_own_id |= any(lines is not None for lines in found.values())
             continue
         try:
             path, _, first, last = find_target(snapshot, typed)
             parts.append({path: set(range(first, last + 1))})
         except (NotFoundError, AmbiguousError) as error:
             failures.append(str(error).partition(";")[0])
+    # A server with several roots gives each of them the ids of all.
+    expired = [name for name in missing if not receipts.is_of_another_root(name)]
     notes = [f"id {_first(expired)} is unknown or expired: pass the latest id"] * bool(expired)
+    if missing and not (expired or has_own_id):
+        notes.append(f"id {_first(missing)} is unknown in this root: pass the latest id of each root")
     return _merged(*parts), notes + [f"a known target is ignored: {_first(failures)}"] * bool(failures)
 
 

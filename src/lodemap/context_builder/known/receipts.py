@@ -69,6 +69,9 @@ class Receipts:
             if self._snapshot.has(path)
         }
 
+    def is_of_another_root(self, name: str) -> bool:
+        return any(self._folder.parents[1].glob(f"*/{self._folder.name}/{name}"))
+
     def _unchanged(self, path: str, old: array[int], numbers: set[int]) -> set[int]:
         if old == (new := self._hashes(path)):
             return numbers

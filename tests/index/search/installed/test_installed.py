@@ -113,3 +113,35 @@ def test_only_the_users_own_settings_open_a_folder_outside_the_root(root, repo, 
     (root / ".lodemap.toml").unlink()
     write(private_home, {"config/lodemap/config.toml": setting})
     assert repo.show("web.HTTPError").path == f"{site}/web/errors.py"
+
+
+def test_an_editable_install_is_read_only_where_its_source_may_be(root, repo, tmp_path, private_home):
+    source = {"src/far/__init__.py": "class Far: ...\n", "flat/__init__.py": "class Flat: ...\n"}
+    outside = write(tmp_path / "checkout", source)
+    files = {
+        "app.py": "import far.sub\nimport flat\n",
+        "libs/near/__init__.py": "from .impl import Hidden as Shown\n",
+        "libs/near/impl.py": "class Hidden: ...\n",
+        f"{SITE}/editable.pth": f"# A comment\nimport os\n{outside}/src\n{root}/libs\n",
+        f"{SITE}/__editable___flat_finder.py": f"MAPPING: dict[str, str] = {{'flat': '{outside}/flat'}}\n",
+    }
+    write(root, files)
+    assert repo.show("near.Shown").path == "libs/near/impl.py"
+    far, flat = repo.show_many(["far.Far", "flat.Flat"])
+    assert "is from far, whose source is not inside the root" in far.error and "not inside" in flat.error
+    write(private_home, {"config/lodemap/config.toml": f"dependency_folders = ['{outside}']\n"})
+    assert [each.content for each in repo.show_many(["far.Far", "flat.Flat"])] == [
+        "class Far: ...",
+        "class Flat: ...",
+    ]
+
+
+def test_pnpm_links_lead_from_a_package_to_its_own_dependencies(root, repo):
+    store = root / "node_modules/.pnpm"
+    write(root, {"web/package.json": "{}"})
+    write(store / "kit@1/node_modules/kit", {"index.d.ts": 'export * from "core";\n'})
+    write(store / "core@2/node_modules/core", {"index.d.ts": "export declare function make(): void;\n"})
+    (store / "kit@1/node_modules/core").symlink_to("../../core@2/node_modules/core")
+    (root / "web/node_modules").mkdir()
+    (root / "web/node_modules/kit").symlink_to(store / "kit@1/node_modules/kit")
+    assert repo.show("kit.make").path == "node_modules/.pnpm/core@2/node_modules/core/index.d.ts"

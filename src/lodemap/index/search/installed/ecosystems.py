@@ -3,6 +3,7 @@
 import contextlib
 import re
 from collections.abc import Callable, Iterator
+from itertools import chain
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -34,13 +35,25 @@ def _python(stores: Stores, name: str, importer: Path | None) -> Iterator[Module
     if not re.fullmatch(r"[\w.]+", name) or (name.startswith(".") and not importer):
         return
     parts, level = name.lstrip(".").split("."), len(name) - len(name.lstrip("."))
-    homes = stores.of_kind("site-packages", "dist-packages", "vendor")
+    sites = stores.of_kind("site-packages", "dist-packages", "vendor")
+    homes = chain(sites, (home for site in sites for home in _editable_homes(stores, site)))
     for home in importer.parents[level - 1 : level] if importer and level else homes:
         base = home.joinpath(*parts)
         files = [*(base / f"__init__{end}" for end in _PYTHON), *(Path(f"{base}{end}") for end in _PYTHON)]
         entry, folder = next(filter(None, map(stores.file, files)), None), stores.folder(base)
         if entry or (folder and any(each.endswith(_PYTHON) for each in listing(folder))):
             yield Module(entry, folder, _PYTHON, "" if level else _distribution(home, parts[0]))
+
+
+def _editable_homes(stores: Stores, site: Path) -> Iterator[Path]:
+    """The folders that editable installs add: in `.pth` files, or in the finders that setuptools writes."""
+    for name in listing(site):
+        if name.endswith(".pth"):
+            lines = stores.text(site / name).splitlines()
+            yield from (site / each.rstrip() for each in lines if not re.match(r"#|import\s|\s*$", each))
+        elif name.startswith("__editable__"):
+            mapping = "".join(re.findall(r"(?m)^MAPPING\b.*", stores.text(site / name)))
+            yield from (Path(each).parent for each in re.findall(r"'\w+': '([^']+)'", mapping))
 
 
 def _distribution(site: Path, top: str) -> str:

@@ -61,7 +61,9 @@ def imported_names(snapshot: Snapshot, text: str) -> Iterator[tuple[str, list[st
                 and not is_relative
                 and not resolver.program.rules(unit).locate(unit.path, fact.module)
             ):
-                yield fact.module, [*filter(None, [fact.member.strip("*")]), *members]
+                # In Python, `import a.b` binds `a`.
+                is_top = not (fact.member or fact.alias) and fact.module.startswith(f"{head}.")
+                yield head if is_top else fact.module, [*filter(None, [fact.member.strip("*")]), *members]
 
 
 class _Reader:
