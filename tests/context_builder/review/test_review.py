@@ -186,3 +186,12 @@ def test_a_deleted_template_comes_with_the_lines_that_still_name_it(root, repo):
 def test_a_small_budget_still_names_a_broken_call(shop):
     edit(shop, "shop/tax.py", "tax_rate(country)", "tax_rate(country, year)")
     assert "Signature of tax_rate changed; not updated: shop/cart.py:11\n" in review(shop, max_bytes=320).text
+
+
+def test_a_clone_without_old_texts_calls_no_file_new(shop, tmp_path):
+    edit(shop, "shop/tax.py", "0.19", "0.21")
+    git(commit_all(shop.root), "config", "uploadpack.allowFilter", "true")
+    git(tmp_path, "clone", "-q", "--filter=blob:none", shop.root.as_uri(), "partial")
+    with Lodemap(tmp_path / "partial") as clone:
+        text = clone.build_context(diff="HEAD~1").text
+    assert "shop/tax.py (new or changed)" in text and "lacks the earlier text of 1 " in text

@@ -24,6 +24,7 @@ class FileEdit:
     """The lines below which some were deleted, with none in their place."""
     changed: dict[int, SymbolId | None] = field(default_factory=dict)
     """The ordinal of each new or changed definition, with its earlier self."""
+    is_new: bool = False
 
 
 class Edits(NamedTuple):
@@ -52,6 +53,8 @@ def edits_of(now: Snapshot, changes: Changes, paths: Iterable[str]) -> Edits:
     files = []
     for path, ordinals in changed.items():
         edit = _with_lines(now, before, path, path if path in before.restored else renamed.get(path, ""))
+        # Where git could not supply a text, a file with no earlier one need not be new.
+        edit.is_new = not edit.earlier_path and not changes.notes
         kept = ordinals_by_name(before, path) if path in before.restored else {}
         for ordinal in _with_overloads(now, path, ordinals, edit):
             definition, symbol = now.definitions(path)[ordinal], SymbolId(path, ordinal)

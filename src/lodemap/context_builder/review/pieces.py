@@ -103,7 +103,7 @@ def _hunks(path: str, lines: set[int], within: range) -> Iterator[Excerpt]:
 
 def _reason(edit: FileEdit) -> str:
     if not edit.earlier_path:
-        return "new file"
+        return "new file" if edit.is_new else "new or changed"
     # A blank line between two changed ones does not part them.
     bridged = edit.lines | {line + 1 for line in edit.lines if line + 2 in edit.lines}
     runs = [f"{a}-{b}" if b > a else str(a) for a, b in islice(_runs(bridged), _RUNS + 1)]

@@ -11,6 +11,7 @@ PYTHON = {
     "web/__init__.py": "open('ran', 'w')\nfrom .errors import HTTPError as HTTPError\nfrom core import *\n",
     "web/compat.py": "class HTTPError: ...\n",
     "web/errors.py": f"from core import Base\n\n\nclass HTTPError(Base):\n    key = '{TOKEN}'\n",
+    "web/views.py": "import core\n\n\nclass View(core.Base): ...\n",
     "web-1.2.dist-info/METADATA": "",
     "core.py": "class Base:\n    def describe(self):\n        return 1\n",
 }
@@ -44,6 +45,8 @@ def test_names_lead_to_the_installed_definition(root, repo):
         "HTTPError": f"{SITE}/web/errors.py:4",
         "web.compat.HTTPError": f"{SITE}/web/compat.py:1",
         "web.HTTPError.describe": f"{SITE}/core.py:2",
+        "web.views.View.describe": f"{SITE}/core.py:2",
+        "web/errors.py:HTTPError": f"{SITE}/web/errors.py:4",
         "w.Base": f"{SITE}/core.py:1",
         f"{SITE}/core.py:3": f"{SITE}/core.py:2",
         f"{SITE}/core.py:Base": f"{SITE}/core.py:1",

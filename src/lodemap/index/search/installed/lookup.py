@@ -4,7 +4,7 @@ import contextlib
 import os
 import re
 from collections.abc import Iterator, Sequence
-from itertools import islice
+from itertools import chain, islice
 from pathlib import Path
 from typing import NamedTuple
 
@@ -28,6 +28,7 @@ _MAX_PARTS, _MAX_IMPORTERS = 12, 20
 _MAX_PARSED, _MAX_SEARCHED, _MAX_CANDIDATES = 60, 5000, 8
 """How many files are parsed in all; and in one package, how many are searched, and how many then parsed."""
 _DEFINES = r"(?:class|def|func|function|fn|type|interface|struct|enum|trait|module|const|var|let|\))"
+_BASE = r"(?:\b\w+\.)*\b[A-Z]\w*"
 _SEPARATOR = re.compile(r"::|[.#\\]|->")
 
 
@@ -73,12 +74,12 @@ class _Reader:
         self._visited: set[tuple[Path, tuple[str, ...]]] = set()
 
     def by_path(self, text: str) -> Snippet | None:
-        """A path as lodemap prints it, with lines or a name after it."""
+        """A path as lodemap prints it, or from the folder of the packages; with lines or a name after it."""
         path, first, last = split_lines(text) or (text, 0, None)
         name = ""
-        if not first and not os.path.isfile(self._stores.root / path):
+        if not first and not self._file_at(path):
             path, _, name = text.rpartition(":")
-        if not (file := self._stores.file(self._stores.root / path)):
+        if not (file := self._file_at(path)):
             return None
         shown = self._stores.name_of(file)
         if (parsed := self._parsed(file)).why_left_out:
@@ -99,19 +100,23 @@ class _Reader:
         """The longest start of the text that is a module decides, and else an import of the tree."""
         cuts = [found.start() for found in _SEPARATOR.finditer(text)][:_MAX_PARTS]
         readings = [(text[:cut], split_qualified(text[cut:])) for cut in (len(text), *reversed(cuts))]
-        lacking = ""
-        for group in (readings, imported_names(self._stores.snapshot, text)):
-            for name, members in dict.fromkeys((name, tuple(members)) for name, members in group):
-                for locate in ECOSYSTEMS:
-                    for module in locate(self._stores, name, None):
-                        if found := self._in_module(locate, module, members):
-                            is_own = module.folder and found.file.is_relative_to(module.folder)
-                            how = "installed" if is_own or found.file == module.entry else "through"
-                            return self._snippet(found, f"{how}: {printable(mask(module.package))}")
-                        lacking = lacking or self._lacking(module, members)
+        lacking, tried = "", set()
+        for name, members in chain(readings, imported_names(self._stores.snapshot, text)):
+            for locate in () if (name, *members) in tried else ECOSYSTEMS:
+                for module in locate(self._stores, name, None):
+                    if found := self._in_module(locate, module, members):
+                        is_own = module.folder and found.file.is_relative_to(module.folder)
+                        how = "installed" if is_own or found.file == module.entry else "through"
+                        return self._snippet(found, f"{how}: {printable(mask(module.package))}")
+                    lacking = lacking or self._lacking(module, members)
+            tried.add((name, *members))
         if lacking:
             raise NotFoundError(lacking)
         return None
+
+    def _file_at(self, path: str) -> Path | None:
+        folders = [self._stores.root, *(store.folder for store in self._stores.all if "/" in path)]
+        return next(filter(None, (self._stores.file(folder / path) for folder in folders)), None)
 
     def _lacking(self, module: Module, members: Sequence[str]) -> str:
         package = f"the installed {printable(mask(module.package))}"
@@ -152,7 +157,8 @@ class _Reader:
                 for module in islice(locate(self._stores, name, file), 1) if name else ():
                     if found := module.entry and self._follow(locate, module.entry, wanted):
                         return found
-        meant = (self._follow(locate, file, [other, *rest]) for other in _stand_ins(parsed, head, bool(rest)))
+        others = _stand_ins(parsed, head, bool(rest))
+        meant = (self._follow(locate, file, [*other.split("."), *rest]) for other in others)
         return next(filter(None, meant), _Found(file, own) if own else None)
 
     def _search(self, locate: Locate, module: Module, members: Sequence[str]) -> _Found | None:
@@ -162,7 +168,7 @@ class _Reader:
                 rf"{_DEFINES}[ \t]+{re.escape(name)}\b|\n\s*{re.escape(name)}\s*[=:(<]".encode()
             )
             files = (file for file in self._sources(module) if self._holds(file, name.encode(), defines))
-            for file in islice(files, _MAX_CANDIDATES):
+            for file in islice(filter(None, map(self._stores.file, map(Path, files))), _MAX_CANDIDATES):
                 # The start of the name may be that of modules, which only the path spells.
                 folders = {part.partition(".")[0].lower() for part in file.parts}
                 wanted = [each for each in members[:-1] if each.lower() not in folders] + [members[-1]]
@@ -173,21 +179,22 @@ class _Reader:
                     return found
         return None
 
-    def _sources(self, module: Module) -> Iterator[Path]:
-        """Breadth first. Links to folders are not followed."""
-        folders, count = [module.folder] if module.folder else [], 0
+    def _sources(self, module: Module) -> Iterator[str]:
+        """Breadth first, and through no link. A file has yet to be admitted, which is slow."""
+        folders, count = [str(module.folder)] if module.folder else [], 0
         for folder in folders:
             check_cancelled()
             names = sorted(listing(folder), key=lambda name: not name.endswith(module.suffixes[:3]))
-            for path in (folder / name for name in names):
+            for name in names:
+                path = os.path.join(folder, name)
                 if (count := count + 1) > _MAX_SEARCHED:
                     return
-                if path.name.endswith(module.suffixes) and (file := self._stores.file(path)):
-                    yield file
-                elif os.path.isdir(path) and not os.path.islink(path) and path.name != "node_modules":
+                if name.endswith(module.suffixes):
+                    yield path
+                elif os.path.isdir(path) and not os.path.islink(path) and name != "node_modules":
                     folders.append(path)
 
-    def _holds(self, file: Path, name: bytes, defines: re.Pattern[bytes]) -> bool:
+    def _holds(self, file: str, name: bytes, defines: re.Pattern[bytes]) -> bool:
         with contextlib.suppress(OSError):
             return name in (data := self._stores.read(file)) and bool(defines.search(b"\n" + data))
         return False
@@ -232,4 +239,4 @@ def _stand_ins(parsed: Parsed, name: str, has_members: bool) -> list[str]:
     exported = re.findall(rf"(?m)(?<![\w$])([\w$]+) as {re.escape(name)}\s*[,}}]{default}", text)
     types = [each for each in parsed.definitions if each.qualified_name == name and each.kind in TYPE_KINDS]
     heads = (each.signature.partition(name)[2] for each in types if has_members)
-    return [*map("".join, exported), *(word for head in heads for word in re.findall(r"\b[A-Z]\w*", head))]
+    return [*map("".join, exported), *(word for head in heads for word in re.findall(_BASE, head))]

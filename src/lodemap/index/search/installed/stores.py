@@ -61,8 +61,8 @@ class Stores:
     def folder(self, path: Path) -> Path | None:
         return self.admitted(path) if os.path.isdir(path) else None
 
-    def read(self, file: Path) -> bytes:
-        """The bytes of an admitted file. Raises `OSError`."""
+    def read(self, file: str | Path) -> bytes:
+        """The bytes of a file, which may be shown only if it is admitted. Raises `OSError`, as for a link."""
         return read_file(file, self._max_bytes)
 
     def text(self, path: Path) -> str:
@@ -89,7 +89,7 @@ class Stores:
                 yield Store(real, real.name if real.name in _NAMES else "")
 
 
-def listing(folder: Path) -> list[str]:
+def listing(folder: str | Path) -> list[str]:
     try:
         return sorted(os.listdir(folder))
     except OSError:
