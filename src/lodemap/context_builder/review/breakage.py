@@ -56,7 +56,7 @@ class Search:
 
     def run(self) -> list[Breakage]:
         """Those with uses come first."""
-        found = [*self._signatures(), *self._constructions(), *self._removals(), *self._deleted_files()]
+        found = [*self._signatures(), *self._removals(), *self._deleted_files(), *self._constructions()]
         return sorted(found, key=lambda each: not each.uses)
 
     def _may_search(self) -> bool:
@@ -79,23 +79,30 @@ class Search:
                     yield self._of_signature(symbol, old[lost[0]], [*links, *self._relatives(lost)])
 
     def _constructions(self) -> Iterator[Breakage]:
-        """The calls with arguments of each type whose fields, and no declared constructor, decide those."""
+        """The calls of each record or data class whose fields changed."""
         now = self._now
         for edit in (each for each in self._edits.files if each.earlier_path):
             earlier = implied_constructors(self._before, edit.earlier_path)
             for name, (ordinal, new) in implied_constructors(now, edit.path).items():
                 if name not in earlier or still_fits(earlier[name][1], new, only_parameters=True):
                     continue
-                symbol, is_record = (
-                    SymbolId(edit.path, ordinal),
-                    has_parameters(now.definitions(edit.path)[ordinal]),
-                )
+                symbol = SymbolId(edit.path, ordinal)
+                is_record = has_parameters(now.definitions(edit.path)[ordinal])
                 if not is_record and resolver_of(now).uses.constructor(symbol):
                     continue
-                call = re.compile(rf"{re.escape(new.name)}(?:<.*>|\[.*\])?\({'' if is_record else r'(?!\))'}")
-                uses = incoming(now, *symbol, guesses=True) if self._may_search() else []
-                if links := [each for each in uses if each.kind == "call" and call.search(_line(now, each))]:
+                if links := self._may_search() and self._calls_of(symbol, new.name, is_record):
                     yield self._of_signature(symbol, earlier[name][1], links)
+
+    def _calls_of(self, symbol: SymbolId, name: str, with_empty: bool) -> list[Link]:
+        """Most uses of a type are no call, so only the files that spell one are read."""
+        now, opening = self._now, r"\(" if with_empty else r"\((?!\))"
+        call = re.compile(rf"{re.escape(name)}(?:[<\[][^()\n]{{1,200}})?{opening}")
+
+        def choose(_: str, paths: list[str]) -> list[str]:
+            return [path for path in paths if call.search(now.text(path))]
+
+        links = incoming(now, *symbol, guesses=True, choose=choose)
+        return [each for each in links if each.kind == "call" and call.search(_line(now, each))]
 
     def _of_signature(self, symbol: SymbolId, was: Signature, links: list[Link]) -> Breakage:
         stale = [link for link in links if not self._is_updated(link)]
