@@ -34,10 +34,11 @@ _WORD_BITS = 0xFFFFFFF8
 _MEMO_ENTRIES = 100_000
 """An entry takes about 250 bytes, in every worker."""
 _SEPARATORS = bytes(c if c > 127 or chr(c).isalnum() or c in b"_\n" else 32 for c in range(256))
-_UNSPACED = re.compile(
+_UNSPACED = (
     "[\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff"  # Thai, Lao, Myanmar and Khmer.
     "\u3005\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af\uf900-\ufaff\U00020000-\U0003ffff]"
 )
+"""It is compiled on first use, which takes milliseconds."""
 # Marks that people often leave out: accents, Hebrew and Arabic vowel points, and invisible joiners.
 _OPTIONAL_MARKS = re.compile("[\u0300-\u036f\u05b0-\u05bd\u064b-\u0652\u00ad\u200c\u200d\ufe00-\ufe0f]")
 _PLAIN_LETTERS = dict(zip("ßæÆœŒøØłŁđĐı", "ss ae Ae oe Oe o O l L d D i".split(), strict=True))  # noqa: SIM905
@@ -75,7 +76,7 @@ def _shape(character: str) -> str:
         return "0"
     if kind[0] not in "LM":
         return " "
-    return "#" if _UNSPACED.match(character) else "A" if kind == "Lu" else "a"
+    return "#" if re.match(_UNSPACED, character) else "A" if kind == "Lu" else "a"
 
 
 def _fold(character: str) -> str:
@@ -131,7 +132,7 @@ def terms_of_token(token: str) -> list[str]:
         return _terms_of_identifier(token)
     terms = []
     for part in tokens_of(_folded(token)):
-        if _UNSPACED.match(part):  # Scripts without spaces are matched by pairs of characters.
+        if re.match(_UNSPACED, part):  # Scripts without spaces are matched by pairs of characters.
             terms += [part[at : at + 2] for at in range(max(1, len(part) - 1))]
         else:
             terms += _terms_of_identifier(part)

@@ -5,11 +5,17 @@ random it looks (`randomness`). In source code, only string literals and comment
 """
 
 import re
+from typing import TYPE_CHECKING
 
+from lodemap import lazy
 from lodemap.workspace.mask_text import MASK
 from lodemap.workspace.masking.literals import Source, Span, Syntax
-from lodemap.workspace.masking.named import secrets_by_name
-from lodemap.workspace.masking.shapes import secrets_by_shape
+
+if TYPE_CHECKING:
+    from lodemap.workspace.masking import named, shapes
+else:
+    named = lazy.module("lodemap.workspace.masking.named")
+    shapes = lazy.module("lodemap.workspace.masking.shapes")
 
 __all__ = ["MASK", "mask", "secret_spans"]
 
@@ -36,7 +42,7 @@ def secret_spans(data: bytes, syntax: Syntax) -> list[Span]:
     """Where the secrets are in UTF-8 text: in order, apart from each other, and each within one line."""
     source = Source(data, syntax)
     spans: list[Span] = []
-    for start, end in sorted([*secrets_by_shape(source), *secrets_by_name(source)]):
+    for start, end in sorted([*shapes.secrets_by_shape(source), *named.secrets_by_name(source)]):
         if spans and start <= spans[-1][1]:
             spans[-1] = (spans[-1][0], max(spans[-1][1], end))
         else:
