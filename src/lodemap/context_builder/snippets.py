@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from itertools import accumulate
 from typing import TYPE_CHECKING
@@ -53,13 +53,14 @@ def show_many(
     return entries
 
 
-def find_place(snapshot: Snapshot, typed: str) -> Target:
-    """`find_target`, or else the line that sets a key of the configuration or the environment."""
+def find_place(snapshot: Snapshot, typed: str, *others: Callable[[Snapshot, str], Target | None]) -> Target:
+    """`find_target`; else the line that sets a key of the configuration; else what one of `others` finds."""
     try:
         return find_target(snapshot, typed)
     except NotFoundError as error:
-        if target := _key(snapshot, typed.strip()):
-            return target
+        for find in (_key, *others):
+            if target := find(snapshot, typed.strip()):
+                return target
         raise _with_next_call(error) from None
 
 

@@ -303,7 +303,10 @@ class Lodemap(Workspace):
         """The commits that shaped a symbol, some lines or a file, through moves; and what changes with it."""
         return self._read(
             lambda snapshot: lineage.history_of(
-                snapshot, self._parser, snippets.find_place(snapshot, target), _count(limit)
+                snapshot,
+                self._parser,
+                snippets.find_place(snapshot, target, lineage.deleted_file),
+                _count(limit),
             )
         )
 

@@ -1,6 +1,6 @@
 """Read the commits that changed one file, with git's plumbing, which starts no program and fetches nothing.
 
-A path is given to git as literal text, and every revision here is a hash that git itself printed.
+A path is given to git as literal text, and every revision here is `HEAD` or a hash that git itself printed.
 """
 
 import os
@@ -9,6 +9,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
+from lodemap.workspace.commits import recent_commits
 from lodemap.workspace.git import GitError, run_git
 
 _DIFF_TREE = ("--literal-pathspecs", "diff-tree", "--stdin", "-r", "--root", "--relative")
@@ -54,6 +55,13 @@ def blob_at(root: Path, commit: str, path: str) -> str:
     """Empty if the commit has no such file."""
     listing = run_git(root, "--literal-pathspecs", "ls-tree", "-z", commit, "--", path).split()
     return listing[2].decode() if listing[1:2] == [b"blob"] else ""
+
+
+def was_deleted(root: Path, path: str, most: int) -> bool:
+    """Whether one of the `most` latest commits deleted a file."""
+    options = ("-z", "--name-only", "--no-commit-id", "--no-renames", "--diff-filter=D")
+    commits = "".join(f"{each}\n" for each in recent_commits(root, most)).encode()
+    return os.fsencode(path) in run_git(root, *_DIFF_TREE, *options, "--", path, stdin=commits).split(b"\0")
 
 
 def entries_of(root: Path, start: str, path: str, most: int) -> list[Entry]:

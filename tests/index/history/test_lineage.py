@@ -58,6 +58,17 @@ def test_a_symbol_is_followed_through_edits_renames_and_moves(shop, repo):
     assert subjects(repo.history("[*] money.py:2-3")) == ["rename file", "move"]
 
 
+def test_a_file_that_is_gone_has_a_history(shop, repo):
+    notes = [each.note for each in repo.history("pricing.py").commits]
+    assert notes == ["moved to [*] money.py", "added"]
+    (shop / "notes.md").unlink()
+    assert subjects(repo.history("notes.md")) == ["neighbour", "start"]
+    commit(shop, "drop")
+    assert repo.history("notes.md").commits[0].note == "deleted"
+    with pytest.raises(LodemapError, match="no file"):
+        repo.history("never/was.py")
+
+
 def test_uncommitted_edits_hide_nothing(shop, repo):
     (shop / "[*] money.py").unlink()
     write(shop, {"sums.py": "def fresh(): ...\n\n\n" + PRICE.format(name="total", digits=4)})

@@ -1,22 +1,25 @@
 """The answer of `history`: the commits that shaped a target, and the files that they changed with it."""
 
+import contextlib
+import os
 import re
 from collections import Counter
 from collections.abc import Sequence
 from pathlib import Path
 
+from lodemap.errors import NotFoundError
 from lodemap.index.history.lineage.places import Place, place_of
-from lodemap.index.history.lineage.walk import Walk
+from lodemap.index.history.lineage.walk import MAX_COMMITS, Walk
 from lodemap.index.search.targets import Target
 from lodemap.index.search.unindexed import Parser
 from lodemap.index.storage.snapshot import Snapshot
 from lodemap.records import Commit, History
 from lodemap.workspace.commits import is_partial_clone, read_commits
 from lodemap.workspace.diff import SHALLOW, is_shallow
-from lodemap.workspace.file_log import Entry, head_commit
+from lodemap.workspace.file_log import Entry, blob_at, head_commit, was_deleted
 from lodemap.workspace.git import GitError
 from lodemap.workspace.masking import mask
-from lodemap.workspace.paths import enclosing_work_tree, printable
+from lodemap.workspace.paths import enclosing_work_tree, printable, relative_path
 
 _SUBJECT, _BODY, _AUTHOR, _MASKED = 120, 160, 40, 8000
 _NOT_PROSE = re.compile(r"(?im)^[\w-]+-(?:by|id|on):.*$|^-{3,}\s*$")
@@ -48,12 +51,23 @@ def history_of(snapshot: Snapshot, parser: Parser, target: Target, limit: int) -
     )
 
 
+def deleted_file(snapshot: Snapshot, typed: str) -> Target | None:
+    """A file that `HEAD` or a recent commit holds, and the disk does not."""
+    root = snapshot.root
+    with contextlib.suppress(GitError, NotFoundError):
+        path = relative_path(root, typed)
+        is_gone = re.search("[./]", path) and not os.path.lexists(root / path)
+        if is_gone and (blob_at(root, "HEAD", path) or was_deleted(root, path, MAX_COMMITS)):
+            return Target(path, None, 1, 0)
+    return None
+
+
 def _label_and_place(snapshot: Snapshot, target: Target) -> tuple[str, Place | None]:
     path, ordinal, first, last = target
     if ordinal is not None:
         definitions = snapshot.definitions(path)
         return f"{path}:{definitions[ordinal].qualified_name}", place_of(definitions[ordinal], definitions)
-    if (first, last) == (1, len(snapshot.lines(path))):
+    if not last or (first, last) == (1, len(snapshot.lines(path))):
         return path, None
     return f"{path}:{first}-{last}", Place(first, last)
 
@@ -65,7 +79,9 @@ def _walked(
     for wanted in dict.fromkeys((place, None)):
         walk = Walk(folder, parser)
         try:
-            if head:
+            if not snapshot.has(path):
+                walk.follow(head, inner, None)
+            elif head:
                 walk.run(head, inner, wanted, snapshot.text(path).encode())
         except GitError:
             if not is_partial_clone(folder):

@@ -43,9 +43,13 @@ class Walk:
     def run(self, head: str, path: str, place: Place | None, current: bytes) -> None:
         """`current` is the text that `place` refers to. Raises `GitError` if the clone lacks an object."""
         if start := self._committed(head, path, place, current):
-            self._pending.append((head, *start))
+            self.follow(head, *start)
+
+    def follow(self, head: str, path: str, place: Place | None) -> None:
+        """`place` refers to the file as `head` has it. A whole file may have been deleted by then."""
+        self._pending.append((head, path, place))
         for commit, name, where in self._pending:
-            self._follow(commit, name, where)
+            self._follow_path(commit, name, where)
 
     def _committed(
         self, head: str, path: str, place: Place | None, current: bytes
@@ -74,7 +78,7 @@ class Walk:
         ]
         return (max(gone)[1], None) if gone and max(gone)[0] >= _RENAMED_FILE else None
 
-    def _follow(self, start: str, path: str, place: Place | None) -> None:
+    def _follow_path(self, start: str, path: str, place: Place | None) -> None:
         check_cancelled()
         self.paths.add(path)
         entries = file_log.entries_of(self._folder, start, path, self._commits_left + 1)
@@ -84,6 +88,9 @@ class Walk:
         # A place belongs to a version of the file, so branches and merges need no care.
         at = {file_log.blob_at(self._folder, start, path): place} if place else {}
         for edit in file_log.edits_of(self._folder, entries, path, with_hunks=bool(place)):
+            if edit.old_blob and not (edit.new_blob or place):
+                heir = file_log.earlier_path(self._folder, edit.parent, edit.entry.hash, path)
+                self._note(edit, f"moved to {printable(heir)}" if heir else "deleted")
             if not edit.new_blob or (place and edit.new_blob not in at):
                 continue
             if not place:
