@@ -129,6 +129,8 @@ class Impact:
     """Lines for a POSIX shell in the root, which together run `tests`."""
     first_commands: tuple[str, ...] = ()
     """The same for the first `FIRST_TESTS` of them, if there are more."""
+    tests_are_guessed: bool = False
+    """Whether no link leads to any of `tests`."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -102,12 +102,12 @@ def _from_each(repos: tuple[Lodemap, ...], share: Share, tool: Tool, values: dic
     for repo in repos:
         try:
             answers[repo] = tool.answer(repo, share._replace(roots=len(repos)), **values)
-        except UsageError:
-            raise
         except LodemapError as error:
             failures[repo] = error_reply(error).text
             if isinstance(error, NotFoundError):
                 lacking.add(repo)
+    if not answers and len(texts := set(failures.values())) == 1:
+        raise LodemapError(*texts)
     if not answers:
         raise LodemapError("\n".join(headings[repo] + text for repo, text in failures.items()))
 

@@ -3,6 +3,7 @@ import re
 import pytest
 
 from lodemap import Lodemap, LodemapError, UsageError
+from lodemap.tools import Toolbox
 from tests.shop import make_shop
 from tests.trees import commit_all, git, write
 
@@ -195,3 +196,15 @@ def test_a_clone_without_old_texts_calls_no_file_new(shop, tmp_path):
     with Lodemap(tmp_path / "partial") as clone:
         text = clone.build_context(diff="HEAD~1").text
     assert "shop/tax.py (new or changed)" in text and "lacks the earlier text of 1 " in text
+
+
+def test_guessed_tests_are_marked(shop):
+    write(shop.root, {"tally.py": "def cart_total_tally():\n    return 1\n"})
+    assert "Tests, by guess: " in review(shop).text
+
+
+def test_a_revision_that_one_root_lacks_does_not_fail_the_other(shop, root, repo):
+    git(shop.root, "tag", "v1")
+    commit_all(write(root, {"a.py": ""}))
+    reply = Toolbox(shop, repo).call("context", {"diff": "v1"})
+    assert not reply.is_error and "differs from v1" in reply.text and "no revision 'v1'" in reply.text

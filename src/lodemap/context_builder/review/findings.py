@@ -91,7 +91,8 @@ def test_rows(snapshot: Snapshot, reach: Impact) -> Iterator[str]:
     commands, without_runner = commands_for(snapshot, tests)
     rest = f" ({len(tests)} of {len(reach.tests)}; impact lists all)" if reach.tests[TESTS:] else ""
     ways = list(map(printable, commands)) if not without_runner else [", ".join(map(printable, tests))]
-    yield f"Tests{rest}: {'; '.join(ways) if tests else 'none is known to reach this'}"
+    label = "Tests, by guess" if reach.tests_are_guessed else "Tests"
+    yield f"{label}{rest}: {'; '.join(ways) if tests else 'none is known to reach this'}"
 
 
 def companion_rows(found: Sequence[Companion], *, names_partners: bool) -> Iterator[str]:

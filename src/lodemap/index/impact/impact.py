@@ -150,6 +150,7 @@ class _Analysis:
             "; ".join([*self._notes_on_symbols(ranking), *self._notes_on_tests(ranking, without_runner)]),
             tuple(commands),
             tuple(commands_for(snapshot, ranking.tests[: Impact.FIRST_TESTS])[0]) if is_long else (),
+            ranking.is_guess,
         )
 
     def _notes_on_symbols(self, ranking: Ranking) -> Iterator[str]:
