@@ -11,7 +11,7 @@ An oracle script prints one JSON object, with paths relative to ROOT. Either key
         tree, and null where the oracle does not know. `declared` says that a target is a function, method or
         class, and not a local that holds one: only such calls count towards recall.
 
-No compiler sees the name of a template, so imports count only between the kinds of file that the oracle reads.
+No compiler sees the name of a template, so only imports of the kinds of file that the oracle reads count.
 """
 
 import argparse
