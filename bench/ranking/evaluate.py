@@ -23,12 +23,16 @@ from lodemap.context_builder.query.hints import split_hints
 from lodemap.context_builder.query.parse import read_task
 from lodemap.context_builder.query.request import Request
 from lodemap.context_builder.ranking.rank import rank
-from lodemap.index.history.tables import NO_HISTORY
+from lodemap.index.history.digests import Digest
+from lodemap.index.history.tables import NO_HISTORY, History
+from lodemap.workspace.config import DEFAULT_PACK_BYTES
 from lodemap.workspace.path_filter import Scope
 
 SMALL, LARGE = 8192, 32768
 FOLDS_FILE = "folds.json"
 _MINED = 60
+_ONE_COMMIT = History.of([Digest(b"", b"", [("", str(n)) for n in range(100)], None)])
+"""What a clone of depth 1 gives: a commit that adds every file."""
 
 
 def judge(task, history, model, snapshot):
@@ -36,14 +40,10 @@ def judge(task, history, model, snapshot):
     hints, scope = split_hints(task.hints), Scope(snapshot.root)
     sources = Sources(snapshot, read_task(task.query), hints, (), scope, history, model.vocabulary)
     ranking = rank(sources, model)
-    small, large = (
-        pack(
-            sources,
-            ranking,
-            Request(task.query, hints, None, size, None, None, (), (), False, scope, None),
-            [],
-        )
-        for size in (SMALL, LARGE)
+    request = Request(task.query, hints, None, SMALL, None, None, (), (), False, scope, None)
+    small, large, default = (
+        pack(sources, ranking, replace(request, max_bytes=size, is_brief=size == DEFAULT_PACK_BYTES), [])
+        for size in (SMALL, LARGE, DEFAULT_PACK_BYTES)
     )
     files = list(dict.fromkeys(each.path for each in (*large.files, *large.leads)))
     rows = ranking.rows if ranking else None
@@ -51,18 +51,22 @@ def judge(task, history, model, snapshot):
     return {
         "shortlist": _covers(task, [(path, first, last + 2) for path, first, last in shortlisted]),
         "solved 8K": _covers(task, _shown(small)),
-        "located 8K": _covers(
-            task, _shown(small) + [(x.path, x.start_line, x.end_line) for x in small.leads]
-        ),
+        "located 8K": _covers(task, _named(small)),
         "solved 32K": _covers(task, _shown(large)),
         "file@1": bool(task.files.intersection(files[:1])),
         "file@5": task.files <= set(files[:5]),
-        "KB of 8K": len(small.text.encode()) / 100_000,
+        "solved dflt": _covers(task, _shown(default)),
+        "located dflt": _covers(task, _named(default)),
+        "KB dflt": len(default.text.encode()) / 100_000,
     }
 
 
 def _shown(made):
     return [(file.path, span.start_line, span.end_line) for file in made.files for span in file.spans]
+
+
+def _named(made):
+    return _shown(made) + [(lead.path, lead.start_line, lead.end_line) for lead in made.leads]
 
 
 def _covers(task, runs):
@@ -80,10 +84,13 @@ def ways_to_ask(task, history, all_hints):
         yield ", wrong hints", replace(task, hints=random.Random(task.id).choice(others)), history
     if history:
         yield ", no history", replace(task, hints=""), NO_HISTORY
+        yield ", shallow", replace(task, hints=""), _ONE_COMMIT
+        no_lines = replace(history, lines=history.lines[:0], line_counts=0 * history.line_counts)
+        yield ", blobless", replace(task, hints=""), no_lines
 
 
-def score_tree(own, trees, models):
-    """`(group, task, figures)` for each way to ask each task. `models` has a file for some projects."""
+def score_tree(own, trees, models, ways=None):
+    """`(group, task, figures)` for each way to ask each task, or for `ways`. `models` is by project."""
     model = _load(models[own[0].project]) if own[0].project in models else shipped_model()
     all_hints = [task.hints for task in own if task.hints]
     return [
@@ -91,6 +98,7 @@ def score_tree(own, trees, models):
         for task, repo in trees.visit(own)
         if repo.build()
         for way, variant, history in ways_to_ask(task, repo._history(), all_hints)
+        if ways is None or way in ways
     ]
 
 
@@ -102,10 +110,10 @@ def report(results, by_project=False):
     for group, task, figures in results:
         groups[group, task.project if by_project else ""].append(figures)
     columns = list(results[0][2])
-    print(f"{'':44}{'tasks':>6}" + "".join(f"{column:>12}" for column in columns))
+    print(f"{'':44}{'tasks':>6}" + "".join(f"{column:>13}" for column in columns))
     for key, rows in sorted(groups.items()):
         means = (100 * mean(row[column] for row in rows) for column in columns)
-        print(f"{' '.join(key):44}{len(rows):6}" + "".join(f"{value:12.1f}" for value in means))
+        print(f"{' '.join(key):44}{len(rows):6}" + "".join(f"{value:13.1f}" for value in means))
 
 
 def main():

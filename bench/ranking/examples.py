@@ -9,15 +9,16 @@ import numpy as np
 
 from bench.ranking.tasks import Task, for_each_tree
 from lodemap.context_builder.evidence.sources import Sources
-from lodemap.context_builder.model.scorer import matrix
+from lodemap.context_builder.model.scorer import SUM_MARK, Matches, matrix
 from lodemap.context_builder.query.hints import split_hints
 from lodemap.context_builder.query.parse import read_task
 from lodemap.context_builder.ranking.rank import rank
 from lodemap.index.history.tables import NO_HISTORY
 from lodemap.workspace.path_filter import Scope
 
-_WITHOUT_HISTORY, _WRONG_HINTS, _FEWER_HINTS = 0.2, 0.05, 0.25
+_WITHOUT_HISTORY, _WRONG_HINTS, _FEWER_HINTS = 0.15, 0.15, 0.25
 _LIKELY_ROWS, _OTHER_ROWS = 90, 50
+LEVELS = 255
 
 
 @dataclass
@@ -27,10 +28,33 @@ class Table:
     names: list
     values: np.ndarray
     """A row for each candidate, and a column for each signal."""
+    trait_names: list
+    traits: np.ndarray
+    """A row for each term."""
+    kinds: list
+    matches: np.ndarray
+    """By candidate, term and kind of match, from 0 to `LEVELS`."""
+    added: np.ndarray
+    """What is added by hand to each candidate's score."""
     target: np.ndarray
     """Each candidate's share of the answer."""
     weight: np.ndarray
-    """How many candidates each stands for."""
+    """How many candidates each stands for; 0 for a file that is here only for its chunks."""
+
+    def signals(self):
+        return dict(zip(self.names, self.values.T, strict=True))
+
+    def term_matches(self):
+        tables = self.matches.transpose(2, 0, 1) / np.float32(LEVELS)
+        return Matches(
+            dict(zip(self.trait_names, self.traits.T, strict=True)),
+            dict(zip(self.kinds, tables, strict=True)),
+        )
+
+    def with_signals(self, signals):
+        """These are added, or take the place of those with their names."""
+        values = self.signals() | signals
+        return replace(self, names=list(values), values=np.array(list(values.values()), np.float16).T)
 
 
 @dataclass
@@ -39,11 +63,8 @@ class Example:
     has_history: bool
     files: Table
     chunks: Table
-    is_reachable: bool
-    """Whether the shortlist holds every edited place."""
-    paths: list
     file: np.ndarray
-    """For each row of `chunks`, a position in `paths`."""
+    """For each row of `chunks`, its row in `files`."""
 
 
 def collect(groups, trees, model, folder, *, is_scarce=False):
@@ -73,7 +94,7 @@ def collect_tree(tasks, trees, model, folder, is_scarce):
 def _variants(task, history, all_hints, is_scarce):
     """Callers give wrong hints, few hints or none, and many trees have no history.
 
-    A task of a scarce kind is asked in each way, and any other in one.
+    Each task is asked without hints and with its own. One of a scarce kind is asked in further ways.
     """
     rng = random.Random(task.id)
     wrong = rng.choice([hints for hints in all_hints if hints != task.hints] or [""])
@@ -87,11 +108,14 @@ def _variants(task, history, all_hints, is_scarce):
         for query, hints, has_history in sorted(ways):
             yield replace(task, query=query, hints=hints), history if has_history else NO_HISTORY
         return
-    history = NO_HISTORY if rng.random() < _WITHOUT_HISTORY else history
-    hints = task.hints.split() or (wrong.split() if rng.random() < _WRONG_HINTS else [])
-    if task.hints and rng.random() < _FEWER_HINTS:
-        hints = rng.sample(hints, min(len(hints), rng.randint(1, 3)))
-    yield replace(task, hints=" ".join(hints)), history
+    ways = [[]]
+    if hints := task.hints.split():
+        is_cut = rng.random() < _FEWER_HINTS
+        ways.append(rng.sample(hints, min(len(hints), rng.randint(1, 3))) if is_cut else hints)
+    if wrong and rng.random() < _WRONG_HINTS:
+        ways.append(wrong.split())
+    for hints in ways:
+        yield replace(task, hints=" ".join(hints)), NO_HISTORY if rng.random() < _WITHOUT_HISTORY else history
 
 
 def _example(task, history, model, snapshot):
@@ -109,17 +133,17 @@ def _example(task, history, model, snapshot):
             _rows_of_lines(snapshot, rows, path, lines) or range(len(rows))[rows.rows_of(path)] or [len(rows)]
         )
         target[list(own)] += 1 / len(own)
-    file_scores = model.files.score(ranking.file_values, len(files.files))
-    in_files = _sample(file_scores, file_target := files.by_file(dict.fromkeys(task.files, 1)), rng)
-    in_rows = _sample(ranking.leaders.probability, target[:-1], rng)
+    file_target = files.by_file(dict.fromkeys(task.files, 1))
+    row_weights = _sample(ranking.leaders.probability, target[:-1], rng)
+    file_weights = _sample(ranking.first.probability, file_target, rng)
+    kept_rows = np.flatnonzero(row_weights)
+    kept_files = np.union1d(np.flatnonzero(file_weights), ranking.tables.file[kept_rows])
     return Example(
         task,
         len(history) > 0,
-        _table(ranking.file_values, file_target, *in_files),
-        _table(ranking.values, target[:-1], *in_rows),
-        not target[-1],
-        list(rows.position),
-        rows.file[in_rows[0]].astype(np.int16),
+        _table(ranking.first, file_target, file_weights, kept_files),
+        _table(ranking.last, target[:-1], row_weights, kept_rows),
+        kept_files.searchsorted(ranking.tables.file[kept_rows]),
     )
 
 
@@ -133,15 +157,34 @@ def _rows_of_lines(snapshot, rows, path, lines):
 
 
 def _sample(scores, target, rng):
-    """The answer, the likeliest rows, and a sample of the others that is weighted to stand for them all."""
+    """A weight for each row: 1 for the answer and the likeliest, and more for a sample of the others."""
     weight = (target > 0).astype(np.float32)
     weight[np.argsort(-scores)[:_LIKELY_ROWS]] = 1
     if len(others := np.flatnonzero(weight == 0)):
         drawn = rng.choice(others, min(len(others), _OTHER_ROWS), replace=False)
         weight[drawn] = len(others) / len(drawn)
-    return np.flatnonzero(weight), weight[weight > 0]
+    return weight
 
 
-def _table(values, target, kept, weight):
-    columns = matrix(values, list(values), len(target))
-    return Table(list(values), columns.T[kept].astype(np.float16), target[kept].astype(np.float32), weight)
+def _table(scored, target, weight, kept):
+    """The learned sums are left out, as the fit makes them anew."""
+    values = {name: column for name, column in scored.values.items() if SUM_MARK not in name}
+    matches, adjustments = scored.matches, scored.adjustments
+    traits, kinds = list(matches[0].traits), list(matches[0].tables)
+    tables = [np.stack([each.tables[kind][kept] for kind in kinds], axis=2) for each in matches]
+    return Table(
+        list(values),
+        matrix(values, list(values), len(target)).T[kept].astype(np.float16),
+        traits,
+        np.concatenate(
+            [
+                matrix(each.traits, traits, table.shape[1]).T
+                for each, table in zip(matches, tables, strict=True)
+            ]
+        ),
+        kinds,
+        np.round(np.concatenate(tables, axis=1).clip(0, 1) * LEVELS).astype(np.uint8),
+        sum(adjustments.values())[kept].astype(np.float32),
+        target[kept].astype(np.float32),
+        weight[kept],
+    )

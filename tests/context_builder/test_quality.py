@@ -23,7 +23,7 @@ def test_scores_have_not_dropped(tmp_path):
     git(tmp_path, "clone", "-q", "--shared", "--no-checkout", PROJECT, clone := tmp_path / "lodemap")
     git(clone, "update-ref", "--no-deref", "HEAD", LAST_COMMIT)
     tasks = [task_of(row, "") for row in islice(mine(clone, "lodemap"), 40)]
-    results = score_tree(tasks, Trees(tmp_path, tmp_path, tmp_path / "trees"), {})
+    results = score_tree(tasks, Trees(tmp_path, tmp_path, tmp_path / "trees"), {}, FLOORS)
     for way, floors in FLOORS.items():
         rows = [figures for group, _, figures in results if group == way]
         scores = [

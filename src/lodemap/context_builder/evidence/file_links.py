@@ -1,7 +1,7 @@
 """The files that are tied to the likeliest ones: by commits, by imports, or by naming one another."""
 
 from collections import defaultdict
-from functools import cached_property
+from functools import cached_property, lru_cache, partial
 
 import numpy as np
 
@@ -9,19 +9,20 @@ from lodemap.context_builder.evidence.candidates import FileSet
 from lodemap.context_builder.evidence.sources import Sources
 from lodemap.context_builder.evidence.term_stats import Floats
 from lodemap.index.analysis.terms import Field, module_parts, spaced, term_id, terms_of_token, words_of
+from lodemap.index.base.rows import FileInfo
 from lodemap.index.graph.imports import imported_files
 from lodemap.index.storage.segments import Ints
 
 _SEEDS = 5
 _MAX_NAMING_CHUNKS = 300
-_READ_CHARACTERS = 100_000
+_READ_BYTES, _BYTES_OF_A_TOKEN = 100_000, 20
 
 
 class FileLinks:
     def __init__(self, sources: Sources, files: FileSet, probability: Floats) -> None:
         self.sources, self.snapshot = sources, sources.snapshot
         best = np.argsort(-probability, kind="stable")[:_SEEDS].tolist()
-        self.seeds = {files.files[n].path: float(probability[n]) for n in best}
+        self.seeds = {files.files[n].path: float(probability[n]) for n in best if probability[n]}
         """The likeliest files, each with its probability."""
 
     @cached_property
@@ -49,31 +50,44 @@ class FileLinks:
 
     def named(self, files: FileSet) -> Floats:
         """For each of the files: a seed's text holds its name."""
-        names = [spaced(module_parts(file.path)[-1]).split() for file in files.files]
+        names = list(map(_name_tokens, files.position))
         values = np.zeros(len(names))
         for seed, probability in self.seeds.items():
-            tokens = set(spaced(self.snapshot.text(seed)[:_READ_CHARACTERS]).split())
-            is_named = np.array([bool(name) and tokens.issuperset(name) for name in names])
+            tokens = self.snapshot.kept(seed, "tokens", self._tokens)
+            is_named = np.array([bool(name) and name <= tokens for name in names])
             is_named[files.position.get(seed, slice(0))] = False
             values += probability * is_named
         return values
+
+    def _tokens(self, file: FileInfo) -> tuple[set[bytes], int]:
+        _, text = next(self.snapshot.texts([file]))
+        tokens = set(spaced(text[:_READ_BYTES].decode(errors="ignore")).split())
+        return tokens, _BYTES_OF_A_TOKEN * len(tokens)
 
     def _holding(self, field: Field) -> Floats:
         corpus = self.snapshot.corpus()
         values = np.zeros(corpus.files)
         for seed, probability in self.seeds.items():
-            terms = terms_of_token("_".join(words_of(module_parts(seed)[-1])))
-            if terms and (file := self.snapshot.file(seed)):
-                # A file's name is split at its hyphens, so seek its words there, and the whole in text.
-                sought = terms[:-1] if field is Field.FILE_NAME and len(terms) > 1 else terms[-1:]
-                holding = self._files_with([term_id(field, term) for term in dict.fromkeys(sought)])
-                holding = holding[holding != corpus.file_number(file.id)]
-                values[holding] += probability / max(1, len(holding)) ** 0.5
+            holding = self.snapshot.memoised(
+                (FileLinks, field, seed), partial(self._others_with_name, field, seed)
+            )
+            values[holding] += probability / max(1, len(holding)) ** 0.5
         return values
 
-    def _files_with(self, terms: list[int]) -> Ints:
-        corpus = self.snapshot.corpus()
-        chunks = corpus.postings_unless_common(terms, _MAX_NAMING_CHUNKS)[0].chunk
-        return np.flatnonzero(
-            np.bincount(corpus.file_of[np.bincount(chunks, minlength=corpus.chunks) == len(terms)])
+    def _others_with_name(self, field: Field, path: str) -> Ints:
+        corpus, file = self.snapshot.corpus(), self.snapshot.file(path)
+        terms = terms_of_token("_".join(words_of(module_parts(path)[-1])))
+        if not terms or not file:
+            return np.zeros(0, np.intp)
+        # A file's name is split at its hyphens, so seek its words there, and the whole in text.
+        sought = dict.fromkeys(terms[:-1] if field is Field.FILE_NAME and len(terms) > 1 else terms[-1:])
+        postings, _ = corpus.postings_unless_common(
+            [term_id(field, each) for each in sought], _MAX_NAMING_CHUNKS
         )
+        chunks = np.flatnonzero(np.bincount(postings.chunk) == len(sought))
+        return np.array(sorted(set(corpus.file_of[chunks].tolist()) - {corpus.file_number(file.id)}), np.intp)
+
+
+@lru_cache(20_000)
+def _name_tokens(path: str) -> frozenset[bytes]:
+    return frozenset(spaced(module_parts(path)[-1]).split())

@@ -1,11 +1,12 @@
 """How the commits below `HEAD` bear on a task: which are like it, and which files and lines they touched."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property
 
 import numpy as np
 
-from lodemap.context_builder.evidence.term_stats import Floats, saturated
+from lodemap.context_builder.evidence.candidates import table
+from lodemap.context_builder.evidence.term_stats import Flags, Floats, saturated
 from lodemap.index.analysis.terms import Field, term_id
 from lodemap.index.history.digests import line_hashes
 from lodemap.index.history.tables import History
@@ -22,11 +23,10 @@ class HistoryMatches:
 
     def __init__(self, history: History, weights: Mapping[str, float]) -> None:
         self.history = history
-        terms = sorted(weights, key=lambda term: (-weights[term], term))[:_TERMS]
+        self._terms = terms = sorted(weights, key=lambda term: (-weights[term], term))[:_TERMS]
         term, commit, frequency = history.postings([term_id(Field.TEXT, each) for each in terms])
         idf = np.log((len(history) + 1) / (np.bincount(term, minlength=len(terms)) + 0.5))
         self._worth: Floats = np.array([weights[each] for each in terms]) * np.maximum(idf, 0.1)
-        self._postings = term, commit, frequency
         lengths = history.message_lengths[commit] / max(1, history.message_lengths.sum()) * len(history)
         scores = np.bincount(commit, self._worth[term] * saturated(frequency, lengths), len(history))
         self.likeness: Floats = scores / (self._worth.sum() or 1)
@@ -59,19 +59,33 @@ class HistoryMatches:
         """1 for the commit that is most like the task, and nearly 0 for one that is half as like it."""
         return (self.likeness / (self.likeness.max(initial=0) or 1)) ** 3
 
+    @cached_property
+    def is_fix(self) -> Flags:
+        """For each commit, whether its message says that it fixes something."""
+        commits = self.history.postings([term_id(Field.TEXT, "fix")])[1]
+        return np.bincount(commits, minlength=len(self.history)) > 0
+
+    def commit_counts(self, terms: Iterable[str]) -> Ints:
+        """How many messages hold each term."""
+        return self.history.frequencies([term_id(Field.TEXT, each) for each in terms])
+
+    def term_counts(self, files: Ints, terms: Sequence[str]) -> Floats:
+        """By file and term, how many of its commits have it. A large commit or a body counts for less."""
+        history = self.history
+        term, commit, weight = history.postings([term_id(Field.TEXT, each) for each in terms])
+        file, counts = history.files_changed_by(commit)
+        row_of = np.full(len(history.paths) + 1, len(files))
+        row_of[files] = np.arange(len(files))
+        shares = np.repeat(weight * self._focus[commit] / 2, counts)
+        return table(row_of[file], np.repeat(term, counts), shares, len(files), len(terms))
+
     def message_bm25(self, files: Ints) -> Floats:
         """BM25 of the files, as if each were the text of all its commits' messages."""
-        history, (term, commit, frequency) = self.history, self._postings
-        counts = np.zeros((len(history), len(self._worth)), np.float32)
-        counts[commit, term] = frequency * self._focus[commit] / 2
-        edits = np.flatnonzero(np.isin(history.edit_file, files) & (self.likeness > 0)[history.edit_commit])
-        own, starts = np.unique(history.edit_file[edits], return_index=True)
-        values = np.zeros(len(history.paths) + 1)
-        if len(own):
-            lengths = self.total(np.ones(len(history)))
-            sums = np.add.reduceat(counts[history.edit_commit[edits]], starts)
-            values[own] = saturated(sums, np.sqrt(lengths[own, None] / lengths.mean())) @ self._worth
-        return values[files] / (self._worth.sum() or 1)
+        lengths = self.total(np.ones(len(self.history)))
+        relative = np.sqrt(lengths[files, None] / (lengths.mean() or 1))
+        return (
+            saturated(self.term_counts(files, self._terms), relative) @ self._worth / (self._worth.sum() or 1)
+        )
 
     def changed_with(self, seeds: Mapping[str, float]) -> Floats:
         """For each file, the share of the seeds' commits that changed it too, weighted by the seeds."""
@@ -98,7 +112,7 @@ class HistoryMatches:
             numbers: Ints = np.array(line_hashes(text.split(b"\n")), np.uint32)
             return numbers, len(numbers)
 
-        own = snapshot.kept(path, "line hashes", hash_lines)
+        own = snapshot.kept(path, "hashes of stripped lines", hash_lines)
         order = np.argsort(own, kind="stable")
         starts, ends = own[order].searchsorted(hashes), own[order].searchsorted(hashes, "right")
         is_unique = ends - starts == 1  # A line that the file repeats does not show which one was added.

@@ -14,7 +14,7 @@ from lodemap.index.storage.segments import Ints
 Floats = Any
 Flags = Any
 
-_WORD_FIELDS = (Field.TEXT, Field.NAME, Field.OWNER, Field.FOLDER, Field.FILE_NAME)
+WORD_FIELDS = (Field.TEXT, Field.NAME, Field.OWNER, Field.FOLDER, Field.FILE_NAME)
 _POSTINGS_READ, _ALWAYS_READ = 2_000_000, 15_000
 """In a huge tree, a long task does without the terms that would take more than their share."""
 _SATURATION, _LENGTH_SHARE = 1.2, 0.6
@@ -26,7 +26,7 @@ class TermStats:
     def __init__(self, corpus: Corpus, task: Task, preferred: Flags, vocabulary: Vocabulary) -> None:
         """`preferred` marks the chunks of the kinds of file that the task is about."""
         words = [term_id(Field.TEXT, term) for term in task.terms]
-        wanted = {field: [word | field for word in words] for field in _WORD_FIELDS}
+        wanted = {field: [word | field for word in words] for field in WORD_FIELDS}
         wanted[Field.SYMBOL] = [term_id(Field.SYMBOL, name) for name in task.names]
         wanted[Field.MODULE] = [module_id(parts) for parts in task.modules]
         self.postings: dict[Field, Postings] = {}

@@ -1,10 +1,12 @@
 """Why a file is in a pack, read from the signals that ranked it."""
 
+from collections import defaultdict
 from collections.abc import Iterator
 
 import numpy as np
 
 from lodemap.context_builder.evidence.leaders import Neighbour
+from lodemap.context_builder.model.scorer import SUM_MARK
 from lodemap.context_builder.packing.render import Caption
 from lodemap.context_builder.ranking.rank import Ranking
 from lodemap.index.analysis.terms import (
@@ -122,7 +124,9 @@ def _spelling(term: str, text: str) -> str:
 
 def _shares(ranking: Ranking, row: int) -> str:
     """How much of the row's lead over the average candidate each signal makes, or takes away."""
-    leads = ranking.model.leaders.contributions(ranking.values, len(ranking.rows), row)
+    leads = defaultdict[str, float](float)
+    for name, lead in ranking.last.network.contributions(ranking.values, len(ranking.rows), row).items():
+        leads[name.partition(SUM_MARK)[0]] += lead
     leads |= {name: values[row] - values.mean() for name, values in ranking.adjustments.items()}
     total = sum(map(abs, leads.values())) or 1
     ranked = sorted(leads.items(), key=lambda item: -item[1])

@@ -13,7 +13,7 @@ from lodemap.context_builder.evidence.file_tables import FileTables
 from lodemap.context_builder.evidence.leaders import Leaders
 from lodemap.context_builder.evidence.sources import Sources
 from lodemap.context_builder.evidence.term_stats import Floats
-from lodemap.context_builder.model.scorer import Model
+from lodemap.context_builder.model.scorer import Matches, Model, Network
 from lodemap.context_builder.ranking import adjustments
 from lodemap.context_builder.ranking.copies import Copies
 from lodemap.context_builder.ranking.first_pass import rough_scores
@@ -25,16 +25,19 @@ from lodemap.context_builder.signals import (
     file_ties,
     file_words,
     graph,
+    term_matches,
     text,
 )
 from lodemap.context_builder.signals.stage import Values
 from lodemap.index.storage.segments import Ints
+from lodemap.workspace.file_roles import Role
 
 if TYPE_CHECKING:
     from lodemap.index.semantic import Similarity
 
 _NEAREST_CHUNKS = 150
 _FIRST_STAGE_WEIGHT = 0.6
+_TEST_TIES = ("changes_with", "imported", "named_by_leader", "named_alike")
 _HINT_SIGNALS = ("bm25", "words", "best_in_file", "own_title", "name", "name_words", "named", "named_member")
 
 # Once a block of this size has been freed, glibc keeps smaller ones for reuse. Without that, faulting in
@@ -43,23 +46,48 @@ np.empty(16 << 20, np.uint8)
 
 
 @dataclass(frozen=True)
+class Scored:
+    """One stage's candidates."""
+
+    network: Network
+    count: int
+    values: Values
+    """The stage's signals, which include those of the stages before it."""
+    matches: list[Matches]
+    """Those of the task's terms and, if there are hints, of theirs."""
+    adjustments: Values
+    """What is added to the network's score for each candidate."""
+
+    @cached_property
+    def probability(self) -> Floats:
+        scores = self.network.score(self.values, self.count) + sum(self.adjustments.values())
+        # Matrix products may round equal rows differently, and equals must tie.
+        weights: Floats = np.exp(np.round(scores - scores.max(), 4).astype(float))
+        return weights / weights.sum()
+
+
+@dataclass(frozen=True)
 class Ranking:
     sources: Sources
-    model: Model
     tables: ChunkTables
     leaders: Leaders
-    file_values: Values
-    """The first stage's signals, for each of `tables.files`."""
-    values: Values
-    """The last stage's signals, which include the others', for each candidate."""
-    adjustments: Values
-    """What is added to the model's score for each candidate."""
+    first: Scored
+    """The files of `tables.files`."""
+    last: Scored
     rough: Floats
     """The first pass's score for every chunk of the corpus; 0 if it matches neither task nor hints."""
 
     @property
     def rows(self) -> Candidates:
         return self.tables.rows
+
+    @property
+    def values(self) -> Values:
+        return self.last.values
+
+    @property
+    def adjustments(self) -> Values:
+        return self.last.adjustments
 
     @cached_property
     def copies(self) -> Copies:
@@ -68,8 +96,7 @@ class Ranking:
     @cached_property
     def probability(self) -> Floats:
         """Each candidate's share of the chance to be the one that is wanted."""
-        scores = self.model.leaders.score(self.values, len(self.rows)) + sum(self.adjustments.values())
-        return self.copies.behind_their_sources(_softmax(scores))
+        return self.copies.behind_their_sources(self.last.probability)
 
     @cached_property
     def order(self) -> Ints:
@@ -104,23 +131,32 @@ def rank(sources: Sources, model: Model, similarity: Similarity | None = None) -
     by_file = {
         prefix: FileTables(stats, files, preferred, roughs[prefix]) for prefix, stats in queries.items()
     }
-    facts = file_facts.FileFacts(sources, by_file[""])
-    file_values = _file_values(facts, by_file, links)
-    file_adjustments = adjustments.of_files(facts, file_values, similarity)
-    file_probability = _softmax(
-        model.files.score(file_values, len(files.files)) + sum(file_adjustments.values())
+    terms = {
+        prefix: term_matches.Terms(sources, queries[prefix])
+        for prefix in ("", "hint_")[: 1 + bool(sources.hints)]
+    }
+    facts = file_facts.FileFacts(sources, by_file[""], by_file["hint_"])
+    matches = [term_matches.in_files(own, by_file[prefix]) for prefix, own in terms.items()]
+    values = _file_values(facts, by_file, links) | model.file_terms.signals(matches)
+    first = Scored(
+        model.files, len(files.files), values, matches, adjustments.of_files(facts, values, similarity)
     )
 
-    rows = shortlist_chunks(sources, files, file_probability, rough, nearest)
-    tables = ChunkTables(by_file[""], rows)
-    values = _by_chunk(file_values, tables.file) | _chunk_values(sources, tables, by_file, file_probability)
-    added = _by_chunk(file_adjustments, tables.file) | adjustments.of_chunks(tables, similarity)
-    leaders = Leaders(tables, _softmax(model.chunks.score(values, len(rows)) + sum(added.values())))
+    rows = shortlist_chunks(sources, files, first.probability, rough, nearest)
+    by_chunk = {prefix: ChunkTables(own, rows) for prefix, own in by_file.items()}
+    tables = by_chunk[""]
+    matches = [term_matches.in_chunks(own, by_chunk[prefix]) for prefix, own in terms.items()]
+    values = _by_chunk(values, tables.file) | _chunk_values(sources, by_chunk, first.probability)
+    values |= model.chunk_terms.signals(matches)
+    added = _by_chunk(first.adjustments, tables.file) | adjustments.of_chunks(tables, similarity)
+    leaders = Leaders(tables, Scored(model.chunks, len(rows), values, matches, added).probability)
 
     ties = file_ties.Ties(FileLinks(sources, rows, np.bincount(rows.file, leaders.probability)), rows)
     values |= _by_chunk(file_ties.signal.run(ties, "then_"), rows.file)
     values |= text.signal.run(text.Passages(leaders)) | graph.signal.run(leaders)
-    return Ranking(sources, model, tables, leaders, file_values, values, added, rough)
+    return Ranking(
+        sources, tables, leaders, first, Scored(model.leaders, len(rows), values, matches, added), rough
+    )
 
 
 def _file_values(facts: file_facts.FileFacts, by_file: dict[str, FileTables], links: FileLinks) -> Values:
@@ -131,30 +167,32 @@ def _file_values(facts: file_facts.FileFacts, by_file: dict[str, FileTables], li
         | words.run(by_file["related_"], "related_", ["file_words", "file_title"])
         | file_facts.signal.run(facts)
         | file_ties.signal.run(file_ties.Ties(links, facts.files))
+        | _ties_to_tests_and_docs(facts, by_file)
     )
 
 
-def _chunk_values(
-    sources: Sources, tables: ChunkTables, by_file: dict[str, FileTables], probability: Floats
-) -> Values:
-    words, hinted = chunk_words.signal, ChunkTables(by_file["hint_"], tables.rows)
+def _ties_to_tests_and_docs(facts: file_facts.FileFacts, by_file: dict[str, FileTables]) -> Values:
+    """These are written in users' words, as tasks are, and so lead to code that is not."""
+    files = facts.files
+    scores = file_words.best_chunk(by_file[""]) + file_words.best_chunk(by_file["hint_"])
+    shares = np.round(scores * np.isin(files.roles, (Role.TEST, Role.DOC)), 9) ** 6
+    links = FileLinks(facts.sources, files, shares / (shares.sum() + 0.1))
+    return file_ties.signal.run(file_ties.Ties(links, files), "test_", _TEST_TIES)
+
+
+def _chunk_values(sources: Sources, by_chunk: dict[str, ChunkTables], probability: Floats) -> Values:
+    words = chunk_words.signal
     return (
-        words.run(tables)
+        words.run(by_chunk[""])
         | (
-            words.run(hinted, "hint_", _HINT_SIGNALS)
+            words.run(by_chunk["hint_"], "hint_", _HINT_SIGNALS)
             if sources.hints
             else words.zeros("hint_", _HINT_SIGNALS)
         )
-        | words.run(ChunkTables(by_file["related_"], tables.rows), "related_", ["bm25"])
-        | chunk_facts.signal.run(chunk_facts.ChunkFacts(sources, tables, probability))
+        | words.run(by_chunk["related_"], "related_", ["bm25"])
+        | chunk_facts.signal.run(chunk_facts.ChunkFacts(sources, by_chunk[""], probability))
     )
 
 
 def _by_chunk(values: Values, file: Ints) -> Values:
     return {name: column[file] if np.ndim(column) else column for name, column in values.items()}
-
-
-def _softmax(scores: Floats) -> Floats:
-    # Matrix products may round equal rows differently, and equals must tie.
-    weights: Floats = np.exp(np.round(scores - scores.max(), 4).astype(float))
-    return weights / weights.sum()

@@ -9,7 +9,7 @@ from lodemap.context_builder.evidence.candidates import Candidates
 from lodemap.context_builder.evidence.chunk_tables import ChunkTables
 from lodemap.context_builder.evidence.sources import Sources
 from lodemap.context_builder.evidence.term_stats import Floats
-from lodemap.context_builder.signals.stage import Stage
+from lodemap.context_builder.signals.stage import LEAST_FILE_PROBABILITY, Stage
 from lodemap.index.analysis.chunks import Kind
 from lodemap.index.storage.segments import Ints
 
@@ -61,7 +61,7 @@ signal = Stage[ChunkFacts]()
 @signal
 def file_score(f: ChunkFacts) -> Floats:
     """What the first stage made of the file."""
-    return np.log(f.file_probability[f.tables.file] + 1e-5)
+    return np.log(f.file_probability[f.tables.file] + LEAST_FILE_PROBABILITY)
 
 
 @signal
@@ -163,6 +163,11 @@ def written_by_like_commit(f: ChunkFacts) -> Floats:
 @signal
 def written_lately(f: ChunkFacts) -> Floats:
     return f.highest(1 - np.log1p(np.arange(len(f.sources.commits))) / 8)
+
+
+@signal
+def written_by_fix(f: ChunkFacts) -> Floats:
+    return f.highest(f.sources.history.is_fix)
 
 
 @signal

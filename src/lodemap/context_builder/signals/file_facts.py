@@ -22,6 +22,7 @@ from lodemap.workspace.file_roles import Role
 from lodemap.workspace.paths import parent_of
 
 _MOSTLY = 0.5
+_SMALL_COMMIT = 4
 _SPEC_IN_NAME = re.compile(r"(?:(?<![A-Za-z])s|S)pecs?(?![a-z])(?=[^/]*$)")
 """Most files of such a name are tests. One whose role is source is a specification, and is not held back."""
 
@@ -30,6 +31,8 @@ _SPEC_IN_NAME = re.compile(r"(?:(?<![A-Za-z])s|S)pecs?(?![a-z])(?=[^/]*$)")
 class FileFacts:
     sources: Sources
     tables: FileTables
+    hinted: FileTables
+    """As `tables`, for the hints' words."""
 
     @property
     def files(self) -> FileSet:
@@ -120,6 +123,17 @@ def file_functions(f: FileFacts) -> Floats:
     return np.bincount(files, lines * (corpus.column("kind")[chunks] == Kind.FUNCTION)) / (
         np.bincount(files, lines) + 1
     )
+
+
+@signal
+def file_code(f: FileFacts) -> Floats:
+    """The share of the file's lines that are code. Long comments match well, and are seldom the answer."""
+    corpus, counts = f.files.corpus, f.tables.chunk_counts
+    firsts = corpus.first_chunk[f.files.file_numbers]
+    lines = np.add.reduceat(
+        corpus.column("code_lines")[runs(firsts, counts)].astype(int), np.cumsum(counts) - counts
+    )
+    return np.minimum(lines / (corpus.column("end_line")[firsts + counts - 1] + 1), 1)
 
 
 @signal
@@ -267,6 +281,18 @@ def changes(f: FileFacts) -> Floats:
 
 
 @signal
+def small_changes(f: FileFacts) -> Floats:
+    """Commits about this file above all, and not those that only passed through it."""
+    return np.log1p(f.by_commit(f.history.recency(400) * (f.history.history.sizes <= _SMALL_COMMIT)))
+
+
+@signal
+def fixes(f: FileFacts) -> Floats:
+    """Code that was mended tends to be mended again."""
+    return np.log1p(f.by_commit(f.history.recency(800) * f.history.is_fix))
+
+
+@signal
 def youth(f: FileFacts) -> Floats:
     """The file was added lately."""
     history = f.history.history
@@ -328,6 +354,21 @@ def hints_agree(f: FileFacts) -> Floats:
     """The share of the title's words that the hints have too. Hints for another task have few."""
     hinted = f.sources.hint_stats.task.terms
     return np.array([key in hinted for key in f.sources.task.terms], bool) @ f.tables.title_shares
+
+
+@signal
+def hints_in_task(f: FileFacts) -> Floats:
+    """The share of the hints' words that the task has too."""
+    stats = f.sources.hint_stats
+    shared = np.array([key in f.sources.task.terms for key in stats.task.terms], bool)
+    return shared @ stats.worth / (stats.worth.sum() or 1)
+
+
+@signal
+def hints_concur(f: FileFacts) -> Floats:
+    """How far the hints and the task match the same chunks, as a cosine."""
+    task, hints = (scores[f.sources.preferred] ** 3 for scores in (f.tables.rough, f.hinted.rough))
+    return np.round(task @ hints / (np.linalg.norm(task) * np.linalg.norm(hints) or 1), 9)
 
 
 def _sums_by(keys: list[str], values: Floats) -> Floats:

@@ -9,14 +9,14 @@ from lodemap.index.analysis.terms import Field
 from lodemap.index.storage.segments import runs
 
 signal = Stage[FileTables]()
-_USUAL_LENGTH = 600
+USUAL_LENGTH = 600
 """How many terms a file of source has."""
 
 
 @signal
 def file_words(t: FileTables) -> Floats:
     """BM25 of the whole file."""
-    return t.scaled(saturated(t.text, t.lengths[:, None] / _USUAL_LENGTH) @ t.stats.worth)
+    return t.scaled(saturated(t.text, t.lengths[:, None] / USUAL_LENGTH) @ t.stats.worth)
 
 
 @signal

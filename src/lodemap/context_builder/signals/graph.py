@@ -6,7 +6,7 @@ import numpy as np
 
 from lodemap.context_builder.evidence.leaders import Leaders, Neighbour
 from lodemap.context_builder.evidence.term_stats import Floats
-from lodemap.context_builder.signals.stage import Stage
+from lodemap.context_builder.signals.stage import LEAST_CHUNK_PROBABILITY, LEAST_FILE_PROBABILITY, Stage
 from lodemap.index.analysis.terms import TEXT_IDS, spaced
 from lodemap.index.graph.imports import imported_files
 
@@ -19,13 +19,15 @@ signal = Stage[Leaders]()
 @signal
 def chunk_score(leaders: Leaders) -> Floats:
     """What the second stage made of the chunk."""
-    return np.log(leaders.probability + 1e-6)
+    return np.log(leaders.probability + LEAST_CHUNK_PROBABILITY)
 
 
 @signal
 def file_total(leaders: Leaders) -> Floats:
     """What the second stage made of all the file's chunks."""
-    return np.log(np.bincount(leaders.rows.file, leaders.probability)[leaders.rows.file] + 1e-5)
+    return np.log(
+        np.bincount(leaders.rows.file, leaders.probability)[leaders.rows.file] + LEAST_FILE_PROBABILITY
+    )
 
 
 @signal

@@ -4,6 +4,9 @@ from collections.abc import Callable, Collection
 
 from lodemap.context_builder.evidence.term_stats import Floats
 
+LEAST_FILE_PROBABILITY, LEAST_CHUNK_PROBABILITY = 1e-5, 1e-6
+"""Added to a probability whose log is a signal."""
+
 type Values = dict[str, Floats]
 """For each signal's name, its value for each candidate, or one value for them all."""
 

@@ -73,17 +73,31 @@ class History:
     def message_lengths(self) -> Any:
         return np.bincount(self.term_commit, self.term_weight, len(self))
 
+    def frequencies(self, terms: Sequence[int]) -> Ints:
+        """How many messages hold each term."""
+        wanted = np.array(terms, np.uint32)
+        return self.terms.searchsorted(wanted, "right") - self.terms.searchsorted(wanted)
+
     def postings(self, terms: Sequence[int]) -> tuple[Ints, Ints, Ints]:
         """For each message that holds one of the terms: the term's position, the commit and the weight."""
-        wanted = np.array(terms, np.uint32)
-        starts = self.terms.searchsorted(wanted)
-        counts = self.terms.searchsorted(wanted, "right") - starts
-        rows = runs(starts, counts)
+        counts = self.frequencies(terms)
+        rows = runs(self.terms.searchsorted(np.array(terms, np.uint32)), counts)
         return np.repeat(np.arange(len(terms)), counts), self.term_commit[rows], self.term_weight[rows]
 
     def commits_of(self, file: int) -> Ints:
         first, last = self.edit_file.searchsorted([file, file + 1])
         return self.edit_commit[first:last]
+
+    def files_changed_by(self, commits: Ints) -> tuple[Ints, Ints]:
+        """The files of these commits, one commit after another, and how many each has."""
+        files, bounds = self._files_by_commit
+        counts = bounds[commits + 1] - bounds[commits]
+        return files[runs(bounds[commits], counts)], counts
+
+    @cached_property
+    def _files_by_commit(self) -> tuple[Ints, Ints]:
+        order = np.argsort(self.edit_commit, kind="stable")
+        return self.edit_file[order], self.edit_commit[order].searchsorted(np.arange(len(self) + 1))
 
     def lines_of(self, commits: Ints) -> tuple[Ints, Ints]:
         """The hash of each line that these commits added, and its commit."""
