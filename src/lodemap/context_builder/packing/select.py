@@ -3,11 +3,13 @@
 from collections.abc import Iterable, Iterator
 from functools import partial
 from itertools import islice
+from typing import NamedTuple
 
 import numpy as np
 
 from lodemap.context_builder.evidence.candidates import Excerpt
 from lodemap.context_builder.evidence.exact_search import RARE_LINES
+from lodemap.context_builder.evidence.term_stats import Floats
 from lodemap.context_builder.packing.budget import Draft
 from lodemap.context_builder.packing.excerpts import whole_of
 from lodemap.context_builder.packing.leads import Leads
@@ -17,12 +19,27 @@ from lodemap.context_builder.query.request import Request
 from lodemap.context_builder.ranking.rank import Ranking
 from lodemap.workspace.config import DEFAULT_PACK_BYTES
 
-_LEAD_SHARE, _LEAD_BYTES = 0.45, 1500
-"""Leads get this share of the default budget. Of a larger one they get less, down to this many bytes."""
-_LEAST_SHOWN, _LEAST_LED = 0.01, 0.0012
-"""The probability below which code or a lead would be padding, in a budget of 8,000 bytes."""
-_BRIEF_SHOWN, _BRIEF_LED = 0.03, 0.006
-"""The same where no budget is given."""
+
+class _Style(NamedTuple):
+    """How freely a pack spends a budget of 8,000 bytes."""
+
+    least_shown: float
+    least_led: float
+    """The probabilities below which code or a lead would be padding."""
+    focus: float
+    """Code counts by its file's probability too, to this power."""
+    lead_share: float
+    tests: int
+    neighbours: int
+    quoted_lines: int
+    """A hint's lines are quoted, and not just numbered, if there are at most so many."""
+
+
+_FILLED = _Style(0.01, 0.0012, focus=0, lead_share=0.45, tests=2, neighbours=3, quoted_lines=RARE_LINES)
+_BRIEF = _Style(0.025, 0.012, focus=1, lead_share=0.35, tests=1, neighbours=1, quoted_lines=6)
+"""Agents read the likeliest files through, and seldom follow a weak lead."""
+_LEAD_BYTES = 1500
+"""Of a larger budget leads get a smaller share, down to this many bytes."""
 _PLAIN_FACTOR = 15
 """How far those bars rise as the best piece nears certainty: a plain answer needs little beside it."""
 _USUALLY = 0.7
@@ -30,7 +47,7 @@ _USUALLY = 0.7
 _OVERHEAD_BYTES = 150
 """Added to each piece's size, for its heading and so that scraps do not crowd the pack."""
 _FIRST_PIECE_SHARE, _QUOTES_SHARE = 0.7, 0.75
-_LEADING_FILES, _LEADS_BEFORE_TESTS, _MISSES, _NEIGHBOURS, _TESTS, _QUOTED_HINT_LINES = 5, 10, 8, 3, 2, 3
+_LEADING_FILES, _LEADS_BEFORE_TESTS, _MISSES, _QUOTED_HINT_LINES = 5, 10, 8, 3
 
 
 def pack_ranking(draft: Draft, leads: Leads, ranking: Ranking, request: Request) -> None:
@@ -39,26 +56,32 @@ def pack_ranking(draft: Draft, leads: Leads, ranking: Ranking, request: Request)
     # What the caller knows has had its share of the probability, so the bars go by what is left.
     rows = pieces.by(pieces.probability, pieces.probability > 0) if request.known else []
     left = pieces.probability[list(_unseen(draft, pieces, rows))].sum() if rows else 1
-    lead_share = min(_LEAD_SHARE, max(_LEAD_BYTES / draft.size, _LEAD_SHARE * scale**2))
-    best = pieces.probability.max()
+    style = _BRIEF if request.is_brief else _FILLED
+    lead_share = min(style.lead_share, max(_LEAD_BYTES / draft.size, style.lead_share * scale**2))
+    file_probability = ranking.file_probability[ranking.rows.file]
+    weights, best = np.minimum(file_probability / (left or 1), 1) ** style.focus, pieces.probability.max()
     plainness = 1 + _PLAIN_FACTOR * best**4
-    least_shown, least_led = (_BRIEF_SHOWN, _BRIEF_LED) if request.is_brief else (_LEAST_SHOWN, _LEAST_LED)
-    least_shown, least_led = (
-        min(least_shown * plainness**0.5, best / 3),
-        min(least_led * plainness, best / 4),
+    least_shown = (
+        min(style.least_shown * plainness**0.5, (pieces.probability * weights).max() / 3) * scale**3 * left
     )
-    _Code(draft, leads, pieces, request, 1 - lead_share).add_above(least_shown * scale**3 * left)
+    least_led = min(style.least_led * plainness, best / 4) * scale**2 * left
+    _Code(draft, leads, pieces, request, 1 - lead_share).add_above(weights, least_shown)
     add_hinted(leads, ranking)
-    likely = pieces.by(pieces.probability, pieces.probability > least_led * scale**2 * left)
-    likely = list(_unseen(draft, pieces, likely))
+    is_likely = pieces.probability > least_led
+    if request.is_brief:
+        is_best_of_file = pieces.probability == ranking.rows.file_max(
+            pieces.probability * pieces.stands_alone
+        )
+        is_likely = (is_likely | (is_best_of_file & (file_probability > least_led))) & pieces.stands_alone
+    likely = list(_unseen(draft, pieces, pieces.by(pieces.probability, is_likely)))
     _add_leads(leads, pieces, likely[:_LEADS_BEFORE_TESTS])
-    add_tests(leads, ranking)
+    add_tests(leads, ranking, style.tests)
     _add_leads(leads, pieces, likely[_LEADS_BEFORE_TESTS:])
     _add_leads(leads, pieces, _companions(draft, pieces))
-    for path, ordinal in islice(_neighbours(draft, ranking), _NEIGHBOURS):
+    for path, ordinal in islice(_neighbours(draft, ranking), style.neighbours):
         definition = ranking.rows.snapshot.definitions(path)[ordinal]
         leads.add(whole_of(path, definition), definition)
-    leads.list_hint_lines(RARE_LINES, 1, quoted=True)
+    leads.list_hint_lines(style.quoted_lines, 1, quoted=True)
 
 
 def add_hinted(leads: Leads, ranking: Ranking) -> None:
@@ -72,11 +95,11 @@ def add_hinted(leads: Leads, ranking: Ranking) -> None:
     leads.list_hint_lines(_QUOTED_HINT_LINES, _QUOTES_SHARE, quoted=True)
 
 
-def add_tests(leads: Leads, ranking: Ranking) -> None:
+def add_tests(leads: Leads, ranking: Ranking, count: int = _FILLED.tests) -> None:
     """The best test of each of the best matching files."""
     rows, tests = ranking.rows, ranking.leaders.tests
     best = {rows.path(row): row for row in reversed(tests)}
-    for row in islice((row for row in tests if best[rows.path(row)] == row), _TESTS):
+    for row in islice((row for row in tests if best[rows.path(row)] == row), count):
         leads.add(rows.excerpt(row), rows.definition(row))
 
 
@@ -90,22 +113,23 @@ class _Code:
             share,
         )
 
-    def add_above(self, least: float) -> None:
-        """The best piece of the best file, and then the others that have at least this probability."""
+    def add_above(self, weights: Floats, least: float) -> None:
+        """The best piece of the best file, and then the others whose weighted probability is enough."""
         draft, pieces, ranking = self._draft, self._pieces, self._pieces.ranking
         bests = (row for rows in pieces.by_file() for row in islice(_unseen(draft, pieces, rows), 1))
         if not (leading := list(islice(bests, _LEADING_FILES))):
             return
         self._add_part_of(leading[0])
-        wanted = (pieces.probability >= least) & ~ranking.copies.is_copy
+        worth = pieces.probability * weights
+        wanted = (worth >= least) & ~ranking.copies.is_copy
         if most := self._request.max_results:
             best = islice(_unseen(draft, pieces, pieces.by(pieces.probability, wanted)), most - 1)
             wanted, leading = np.isin(pieces.group, pieces.group[list(best)]), []
         # A likely file gets a place even if its probability is spread thinly over many chunks.
-        is_likely = (ranking.file_probability[ranking.rows.file] >= 2 * least) & (
+        is_likely = (ranking.file_probability[ranking.rows.file] * weights >= 2 * least) & (
             pieces.sizes < draft.size / 12
         )
-        rows = pieces.by(pieces.probability / (pieces.sizes + _OVERHEAD_BYTES), wanted)
+        rows = pieces.by(worth / (pieces.sizes + _OVERHEAD_BYTES), wanted)
         misses = 0
         for row in _unseen(draft, pieces, [row for row in leading if is_likely[row]] + rows):
             if (
