@@ -49,7 +49,8 @@ def numbered_pack(
     excess = 0
     # A tokenizer may count the whole higher than its parts.
     for _ in range(_ATTEMPTS):
-        pack = build(less_room(request, _ID_LINE.format(SAMPLE_ID), excess), known, notes)
+        rest = less_room(request, _ID_LINE.format(SAMPLE_ID), excess)
+        pack = build(rest, known, notes)
         shown = {
             file.path: {n for span in file.spans for n in range(span.start_line, span.end_line + 1)}
             for file in pack.files
@@ -59,7 +60,8 @@ def numbered_pack(
         tokens = (request.count_tokens or estimate_tokens)(text)
         if tokens <= (request.max_tokens or tokens):
             return replace(pack, text=text, tokens=tokens, id=name)
-        excess = 2 * excess + tokens - (request.max_tokens or 0)
+        unused = (rest.max_tokens or 0) - pack.tokens
+        excess += unused + tokens - (request.max_tokens or 0)
     raise UsageError("the budget is too small to hold anything: raise max_tokens")
 
 
