@@ -9,7 +9,7 @@ import numpy as np
 
 from lodemap.context_builder.evidence.candidates import Excerpt
 from lodemap.context_builder.evidence.exact_search import RARE_LINES
-from lodemap.context_builder.evidence.term_stats import Floats
+from lodemap.context_builder.evidence.term_stats import Flags, Floats
 from lodemap.context_builder.packing.budget import Draft
 from lodemap.context_builder.packing.excerpts import whole_of
 from lodemap.context_builder.packing.leads import Leads
@@ -44,6 +44,8 @@ _PLAIN_FACTOR = 15
 """How far those bars rise as the best piece nears certainty: a plain answer needs little beside it."""
 _USUALLY = 0.7
 """The signal is the root of a share, so this stands for half of the best files' commits."""
+_TINY_BYTES = 160
+"""Code this short costs little more than a lead to it."""
 _OVERHEAD_BYTES = 150
 """Added to each piece's size, for its heading and so that scraps do not crowd the pack."""
 _FIRST_PIECE_SHARE, _QUOTES_SHARE = 0.7, 0.75
@@ -65,14 +67,12 @@ def pack_ranking(draft: Draft, leads: Leads, ranking: Ranking, request: Request)
         min(style.least_shown * plainness**0.5, (pieces.probability * weights).max() / 3) * scale**3 * left
     )
     least_led = min(style.least_led * plainness, best / 4) * scale**2 * left
-    _Code(draft, leads, pieces, request, 1 - lead_share).add_above(weights, least_shown)
+    is_likely = _worth_a_lead(pieces, least_led) if request.is_brief else pieces.probability > least_led
+    code = _Code(draft, leads, pieces, request, 1 - lead_share)
+    code.add_above(weights, least_shown)
+    if request.is_brief and not request.max_results:
+        code.add_each(is_likely & (pieces.sizes <= _TINY_BYTES))
     add_hinted(leads, ranking)
-    is_likely = pieces.probability > least_led
-    if request.is_brief:
-        is_best_of_file = pieces.probability == ranking.rows.file_max(
-            pieces.probability * pieces.stands_alone
-        )
-        is_likely = (is_likely | (is_best_of_file & (file_probability > least_led))) & pieces.stands_alone
     likely = list(_unseen(draft, pieces, pieces.by(pieces.probability, is_likely)))
     _add_leads(leads, pieces, likely[:_LEADS_BEFORE_TESTS])
     add_tests(leads, ranking, style.tests)
@@ -82,6 +82,17 @@ def pack_ranking(draft: Draft, leads: Leads, ranking: Ranking, request: Request)
         definition = ranking.rows.snapshot.definitions(path)[ordinal]
         leads.add(whole_of(path, definition), definition)
     leads.list_hint_lines(style.quoted_lines, 1, quoted=True)
+
+
+def _worth_a_lead(pieces: Pieces, least: float) -> Flags:
+    """The likely pieces, the best of each likely file, and the one definition that a hint names."""
+    ranking = pieces.ranking
+    is_best_of_file = pieces.probability == ranking.rows.file_max(pieces.probability * pieces.stands_alone)
+    is_in_likely_file = ranking.file_probability[ranking.rows.file] > least
+    is_hinted = ranking.values["hint_named"] == 1
+    return pieces.stands_alone & (
+        (pieces.probability > least) | (is_best_of_file & is_in_likely_file) | is_hinted
+    )
 
 
 def add_hinted(leads: Leads, ranking: Ranking) -> None:
@@ -140,6 +151,10 @@ class _Code:
         for row in _unseen(draft, pieces, rows):
             if pieces.is_fragment[row] and self._belongs(row):
                 self._add(pieces.excerpt(row), row, self._share + 0.02)
+
+    def add_each(self, wanted: Flags) -> None:
+        for row in self._pieces.by(self._pieces.probability, wanted):
+            self._add(self._pieces.excerpt(row), row)
 
     def _belongs(self, row: int) -> bool:
         pieces, draft, excerpt = self._pieces, self._draft, self._pieces.excerpt(row)
