@@ -112,10 +112,11 @@ class Model:
         header: dict[str, Any] = {"vocabulary": asdict(self.vocabulary)}
         arrays: dict[str, Any] = {}
         for stage in (*_STAGES, *_TERM_STAGES):
-            network, header[stage] = getattr(self, stage), {}
-            if isinstance(network, TermWeights):
-                network, header[stage] = network.network, {"kinds": network.kinds, "sums": network.sums}
-            header[stage]["signals"] = network.signals
+            part: Network | TermWeights = getattr(self, stage)
+            network = part.network if isinstance(part, TermWeights) else part
+            header[stage] = {"signals": network.signals}
+            if isinstance(part, TermWeights):
+                header[stage] |= {"kinds": part.kinds, "sums": part.sums}
             own = [network.mean, network.deviation, *(array for layer in network.layers for array in layer)]
             arrays |= {f"{stage}{number}": np.asarray(array, np.float16) for number, array in enumerate(own)}
         text = json.dumps(header, separators=(",", ":"))
