@@ -42,7 +42,7 @@ def judge(task, history, model, snapshot):
     ranking = rank(sources, model)
     request = Request(task.query, hints, None, SMALL, None, None, (), (), False, scope, None)
     small, large, default = (
-        pack(sources, ranking, replace(request, max_bytes=size, is_brief=size == DEFAULT_PACK_BYTES), [])
+        pack(sources, ranking, replace(request, max_bytes=size), [])
         for size in (SMALL, LARGE, DEFAULT_PACK_BYTES)
     )
     files = list(dict.fromkeys(each.path for each in (*large.files, *large.leads)))

@@ -90,7 +90,7 @@ def test_known_lines_are_left_out(root, repo):
     assert repo.build_context("heartbeat", known=["config/queue.yaml"]).text.startswith("Nothing matches")
 
 
-def test_with_no_budget_a_pack_stops_sooner_than_in_a_budget_of_that_size(root, repo):
+def test_a_budget_is_filled_only_if_it_is_above_the_default(root, repo):
     rng, words = (
         random.Random(0),
         [f"{a}{b}" for a in ("par", "dep", "rou", "lab") for b in ("ton", "mek", "sul")],
@@ -104,7 +104,8 @@ def test_with_no_budget_a_pack_stops_sooner_than_in_a_budget_of_that_size(root, 
         },
     )
     task = " ".join(["m7", *words[:4]])
-    brief, filled = (repo.build_context(task, max_bytes=size) for size in (None, 8000))
+    capped, brief, filled = (repo.build_context(task, max_bytes=size) for size in (7000, None, 8200))
+    assert len(capped.text) <= len(brief.text)
     assert headings(brief)[0] == headings(filled)[0]
     assert len(brief.text) < 0.8 * len(filled.text)
 

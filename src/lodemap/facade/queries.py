@@ -110,7 +110,6 @@ class Lodemap(Workspace):
         `semantic` is on by default if an embedder was passed.
         """
         scope = self._scope(paths, exclude, languages)
-        is_unsized = max_bytes is None
         max_tokens, max_bytes = config.pack_budget(self.root, max_tokens, max_bytes)
         request = pack_request.Request(
             task=task if diff is None else task.strip() or _NO_TASK,
@@ -124,7 +123,6 @@ class Lodemap(Workspace):
             explain=explain,
             scope=scope,
             count_tokens=self._count_tokens,
-            is_brief=is_unsized and max_tokens is None,
         )
         if diff is not None:
             return self._read(

@@ -52,15 +52,12 @@ def context(
     likeliest source, then leads to further places and tests, and every line that holds a rare hint, counted:
     no need to grep for it. In later calls, put its id in `known`."""
     tokens, size = pack_budget(repo.root, max_tokens, None)
-    is_default = tokens is None and share == Share()
     pack = repo.build_context(
         task,
         diff=diff,
         hints=hints,
-        max_tokens=None
-        if is_default
-        else share.of_tokens(PACK_TOKENS if tokens is None else min(tokens, PACK_TOKENS)),
-        max_bytes=None if is_default else share.of(size or PACK_BYTES),
+        max_tokens=share.of_tokens(PACK_TOKENS if tokens is None else min(tokens, PACK_TOKENS)),
+        max_bytes=share.of(size or PACK_BYTES),
         focus=focus,
         known=known,
         semantic=semantic,

@@ -20,13 +20,13 @@ feature or explain code, and to find callers or the tests that a change affects.
 _ADVICE = """\
 ## Finding code
 
-Ask lodemap first, with its MCP tools or in the shell. Its answers are short and reflect your latest edit,
-so do not cut them or check them with grep.
+Ask lodemap first, with its MCP tools or in the shell. Its answers reflect your latest edit, and most are
+under 5 KB, so do not cap or cut them, or check them with grep.
 
-- `{lodemap} context "TASK" --hints "NAME WORD FILE..."`: start here, with the whole report and 5-10 names
-  that you would grep for. It shows the likeliest code, then leads to other places, and every line with a
-  rare hint. To ask again, add `--known ID`.
-- `{lodemap} show PATH:10-40 NAME...`: read the leads that you need, in one call. Libraries' names work too.
+- `{lodemap} context "TASK" --hints "NAME WORD FILE..."`: start here, with the whole report (`-` reads stdin)
+  and 5-10 names that you would grep for. It shows the likeliest code, then leads to other places, and every
+  line with a rare hint. To ask again, add `--known ID`.
+- `{lodemap} show PATH:10-40 NAME...`: read only the lines you lack, in one call. Libraries' names work too.
 - `{lodemap} refs NAME`: every use and mention. `trace FROM [TO]`: how calls flow. `history NAME`: commits.
 - `{lodemap} context --diff`: review your edits, with what they break and the tests to run.
 - `{lodemap} map`: a new project's parts, and how to build and test it.

@@ -21,7 +21,7 @@ from lodemap.workspace.config import DEFAULT_PACK_BYTES
 
 
 class _Style(NamedTuple):
-    """How freely a pack spends a budget of 8,000 bytes."""
+    """How freely a pack spends a budget of about 8,000 bytes."""
 
     least_shown: float
     least_led: float
@@ -53,12 +53,16 @@ _LEADING_FILES, _LEADS_BEFORE_TESTS, _MISSES, _QUOTED_HINT_LINES = 5, 10, 8, 3
 
 
 def pack_ranking(draft: Draft, leads: Leads, ranking: Ranking, request: Request) -> None:
-    """A larger budget lowers the bar for both, and gives code the larger share."""
+    """Up to the default, a budget is only a limit. A larger one asks for more, so it is filled.
+
+    It lowers the bar for both code and leads, and gives code the larger share.
+    """
     pieces, scale = Pieces(ranking), min(1, DEFAULT_PACK_BYTES / draft.size)
     # What the caller knows has had its share of the probability, so the bars go by what is left.
     rows = pieces.by(pieces.probability, pieces.probability > 0) if request.known else []
     left = pieces.probability[list(_unseen(draft, pieces, rows))].sum() if rows else 1
-    style = _BRIEF if request.is_brief else _FILLED
+    is_brief = draft.size <= DEFAULT_PACK_BYTES
+    style = _BRIEF if is_brief else _FILLED
     lead_share = min(style.lead_share, max(_LEAD_BYTES / draft.size, style.lead_share * scale**2))
     file_probability = ranking.file_probability[ranking.rows.file]
     weights, best = np.minimum(file_probability / (left or 1), 1) ** style.focus, pieces.probability.max()
@@ -67,10 +71,10 @@ def pack_ranking(draft: Draft, leads: Leads, ranking: Ranking, request: Request)
         min(style.least_shown * plainness**0.5, (pieces.probability * weights).max() / 3) * scale**3 * left
     )
     least_led = min(style.least_led * plainness, best / 4) * scale**2 * left
-    is_likely = _worth_a_lead(pieces, least_led) if request.is_brief else pieces.probability > least_led
+    is_likely = _worth_a_lead(pieces, least_led) if is_brief else pieces.probability > least_led
     code = _Code(draft, leads, pieces, request, 1 - lead_share)
     code.add_above(weights, least_shown)
-    if request.is_brief and not request.max_results:
+    if is_brief and not request.max_results:
         code.add_each(is_likely & (pieces.sizes <= _TINY_BYTES))
     add_hinted(leads, ranking)
     likely = list(_unseen(draft, pieces, pieces.by(pieces.probability, is_likely)))

@@ -26,8 +26,6 @@ class Request:
     explain: bool
     scope: Scope
     count_tokens: Callable[[str], int] | None
-    is_brief: bool = False
-    """No budget was given or set, so the pack ends where more is unlikely to repay its reading."""
 
     def __post_init__(self) -> None:
         check_task(self.task)
