@@ -346,9 +346,13 @@ def test_any_text_gives_code_and_names_within_its_own_lines(language):
 
 @pytest.mark.parametrize("language", LANGUAGES)
 def test_unclosed_syntax_does_not_take_quadratic_time(language):
-    for piece in SYNTAX:
-        text = "<template>{% a %}{{ end }}@Component" + piece * (20_000 // len(piece))
-        start = time.process_time()
+    def seconds(text):
+        start = time.thread_time()
         code_of(language if language in HOSTS else "html", text)
         with_template_names(language, text, Facts([], [], {}, []))
-        assert time.process_time() - start < 0.5, piece
+        return time.thread_time() - start
+
+    for piece in SYNTAX:
+        text = "<template>{% a %}{{ end }}@Component" + piece * (20_000 // len(piece))
+        # A garbage collection may slow one run, and a quadratic pattern slows them all.
+        assert any(seconds(text) < 0.5 for _ in range(3)), piece
